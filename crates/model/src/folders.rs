@@ -1,0 +1,82 @@
+//! Where everything lives. Both programs ask here, so they always agree.
+
+use std::env;
+use std::fs::DirBuilder;
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use directories::BaseDirs;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Folders {
+    pub home: PathBuf,
+    pub settings: PathBuf,
+    /// Holds the database, drafts, lock and socket.
+    pub data: PathBuf,
+    /// `CLAUDE_CONFIG_DIR`, else `~/.claude`.
+    pub claude: PathBuf,
+    /// `CODEX_HOME`, else `~/.codex`.
+    pub codex: PathBuf,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot tell where your home folder is; set HOME and try again")]
+pub struct NoHome;
+
+impl Folders {
+    pub fn from_environment() -> Result<Self, NoHome> {
+        let base = BaseDirs::new().ok_or(NoHome)?;
+        let home = base.home_dir();
+        let own = folder_in("PATTERND_HOME");
+        Ok(Self {
+            home: home.to_owned(),
+            settings: own.clone().unwrap_or_else(|| base.config_dir().join("patternd")),
+            data: own.unwrap_or_else(|| base.data_dir().join("patternd")),
+            claude: folder_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude")),
+            codex: folder_in("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
+        })
+    }
+
+    /// The Linux defaults below `home`, whatever the environment says.
+    pub fn below(home: &Path) -> Self {
+        Self {
+            home: home.to_owned(),
+            settings: home.join(".config/patternd"),
+            data: home.join(".local/share/patternd"),
+            claude: home.join(".claude"),
+            codex: home.join(".codex"),
+        }
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.settings.join("config.toml")
+    }
+
+    pub fn database(&self) -> PathBuf {
+        self.data.join("patternd.db")
+    }
+
+    pub fn drafts(&self) -> PathBuf {
+        self.data.join("drafts")
+    }
+
+    pub fn lock(&self) -> PathBuf {
+        self.data.join("lock")
+    }
+
+    /// Beside the database, because a service and a shell can disagree about the runtime folder.
+    pub fn socket(&self) -> PathBuf {
+        self.data.join("socket")
+    }
+}
+
+/// Makes one of our own folders, closed to other users.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)?;
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o700))
+}
+
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    std::path::absolute(env::var_os(variable)?).ok()
+}

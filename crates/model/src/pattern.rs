@@ -1,0 +1,278 @@
+//! Sightings that recur, and what is proposed about them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Agent, PatternId, ProjectRoot, SessionId, SightingId};
+
+/// Declares an enum with one spelling for JSON, the terminal and the command line.
+#[macro_export]
+macro_rules! named_enum {
+    ($(#[$doc:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $text:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$note])* #[serde(rename = $text)] $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text),+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad(self.as_str())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                let known = Self::ALL.iter().copied().find(|value| value.as_str() == text);
+                known.ok_or_else(|| format!("expected one of {}", [$($text),+].join(", ")))
+            }
+        }
+    };
+}
+
+named_enum! {
+    /// The detector that found a pattern.
+    #[derive(Default)]
+    Kind {
+        #[default]
+        Request = "request",
+        Correction = "correction",
+        Fix = "fix",
+        Preference = "preference",
+        Workflow = "workflow",
+        Coedit = "coedit",
+        Signature = "signature",
+    }
+}
+
+named_enum! {
+    /// How alive a pattern's evidence is.
+    #[derive(Default)]
+    State {
+        #[default]
+        Emerging = "emerging",
+        Stable = "stable",
+        Weakening = "weakening",
+        Inactive = "inactive",
+    }
+}
+
+named_enum! {
+    /// What the user has decided.
+    #[derive(Default)]
+    Review {
+        /// Not a candidate.
+        #[default]
+        None = "none",
+        Pending = "pending",
+        Deferred = "deferred",
+        Approved = "approved",
+        Rejected = "rejected",
+    }
+}
+
+named_enum! {
+    #[derive(Default)]
+    Form {
+        Skill = "skill",
+        #[default]
+        Rule = "rule",
+    }
+}
+
+named_enum! {
+    #[derive(Default)]
+    Scope {
+        #[default]
+        Project = "project",
+        Global = "global",
+    }
+}
+
+named_enum! {
+    /// The area of work that a pattern belongs to.
+    #[derive(Default)]
+    Domain {
+        Git = "git",
+        Review = "review",
+        Testing = "testing",
+        CodeStyle = "code-style",
+        Build = "build",
+        Dependencies = "dependencies",
+        Docs = "docs",
+        Planning = "planning",
+        Debugging = "debugging",
+        Deployment = "deployment",
+        Data = "data",
+        Security = "security",
+        Environment = "environment",
+        #[default]
+        Workflow = "workflow",
+    }
+}
+
+/// A pattern as it is printed. Text fields are inline Markdown, with commands in code spans.
+///
+/// Stored and sent to scripts: add fields freely, but never rename or drop one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Pattern {
+    pub id: PatternId,
+    pub kind: Kind,
+    pub state: State,
+    pub review: Review,
+    pub form: Form,
+    /// A valid skill name, and a rule's file name.
+    pub name: String,
+    pub title: String,
+    /// A sentence that says when the lesson applies, starting "When", "Before" or the like.
+    pub trigger: String,
+    /// What to do, in sentences that stand alone as a rule.
+    pub action: String,
+    /// Bare commands and tool calls, in order.
+    pub steps: Vec<String>,
+    /// The user's added remarks and known failures, a sentence each.
+    pub notes: Vec<String>,
+    /// Those of `steps` that cannot be undone, and so need the user's confirmation.
+    pub needs_confirmation: Vec<String>,
+    /// The user's own wordings, as plain text.
+    pub phrases: Vec<String>,
+    /// Files that the evidence touched, relative to the project.
+    pub files: Vec<String>,
+    pub project: ProjectRoot,
+    pub scope: Scope,
+    pub domain: Domain,
+    /// After decay.
+    pub confidence: f64,
+    pub confidence_parts: Vec<ConfidencePart>,
+    pub occurrences: u32,
+    pub sessions: u32,
+    pub days: u32,
+    pub first_seen: Timestamp,
+    pub last_seen: Timestamp,
+    /// Sightings by agent, which shows source bias.
+    pub agents: BTreeMap<Agent, u32>,
+    /// What the lesson would have saved: "failed in 12 sessions on 4 days".
+    pub saved: String,
+    /// The queue's order, highest first.
+    pub rank: f64,
+    /// Why it is, or is not yet, a candidate.
+    pub rationale: String,
+    /// Too little evidence to create a pattern: a no-pattern result.
+    pub below_threshold: bool,
+    pub gate: Gate,
+    /// What was merged into this pattern, a line each.
+    pub merged: Vec<String>,
+    /// Times the user said the opposite.
+    pub contradictions: Vec<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered_by: Option<Coverage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<SignatureCluster>,
+}
+
+/// One term of a confidence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ConfidencePart {
+    pub name: String,
+    pub value: f64,
+    pub reason: String,
+}
+
+/// The quality marks that a candidate needs.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gate {
+    pub specificity: Mark,
+    pub actionability: Mark,
+    pub scope_fit: Mark,
+}
+
+/// A score from 1 to 5.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub score: u8,
+    pub reason: String,
+}
+
+/// An installed skill or instruction file that already speaks of the lesson.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub path: String,
+    /// The skill's name, unless `path` is an instruction file.
+    pub skill: Option<String>,
+    /// Lines of the proposal that the skill lacks. Empty when it says everything.
+    pub missing: Vec<String>,
+}
+
+/// A sighting as it is shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub at: Timestamp,
+    pub session: SessionId,
+    pub agent: Agent,
+    pub excerpt: String,
+}
+
+/// What a `signature` pattern writes to its project's candidate file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignatureCluster {
+    /// SHA-256 of the sorted member hashes at first detection.
+    pub cluster_id: String,
+    pub verb: String,
+    pub subject: String,
+    pub qualifiers_top: Vec<String>,
+    pub members: Vec<SignatureMember>,
+    pub span_hours: f64,
+    pub score: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignatureMember {
+    pub at: Timestamp,
+    pub event: String,
+    pub target: String,
+    pub summary: String,
+    pub hash: String,
+}
+
+/// What a pattern teaches, apart from any one sighting, such as `fix:<error signature>`.
+///
+/// A decision keeps its pattern's lessons, so it still holds once the evidence has expired.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Lesson(pub String);
+
+impl fmt::Display for Lesson {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.0)
+    }
+}
+
+/// A pattern with its evidence, before any stored decision is applied.
+///
+/// Its id is that of a new pattern, and its review is `Pending` if it passed the gate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detected {
+    pub pattern: Pattern,
+    /// Oldest first.
+    pub members: Vec<SightingId>,
+    /// One for each member, in the same order.
+    pub evidence: Vec<Excerpt>,
+    pub lessons: Vec<Lesson>,
+}

@@ -1,0 +1,104 @@
+//! Compact evidence, which outlives the window.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{Channel, Indent, JournalEntry, Origin, SightingId};
+
+/// One piece of evidence. It follows from a single event and never changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub id: SightingId,
+    pub at: Timestamp,
+    pub order: u64,
+    pub origin: Arc<Origin>,
+    pub body: SightingBody,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SightingBody {
+    /// One clause of the human's words. Every prompt gives at least one, which may be empty.
+    Clause(Clause),
+    /// The steps of one shell, MCP or skill call.
+    Run(Run),
+    /// Files changed by one call, relative to the checkout where they lie inside it.
+    Edit(Edit),
+    /// A call that only looked at something.
+    Look(Look),
+    /// The human called a skill by name.
+    SkillUse(String),
+    Interrupt,
+    Journal(JournalEntry),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Clause {
+    pub text: String,
+    pub channel: Channel,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub steps: Arc<[Step]>,
+    pub result: RunResult,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    pub paths: Vec<String>,
+    /// The whole file was written, not changed in place.
+    pub whole: bool,
+    pub indent: Option<Indent>,
+    pub result: RunResult,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Look {
+    pub kind: LookKind,
+    pub failed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LookKind {
+    Read,
+    Search,
+    Find,
+    Fetch,
+    Delegate,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunResult {
+    Succeeded,
+    /// With the failure's own lines, most specific first.
+    Failed(Vec<String>),
+    Refused,
+    Unknown,
+}
+
+/// A command or tool call reduced to its meaning.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Step {
+    pub kind: StepKind,
+    /// What it does, without flags or values: `gh pr create`, or a tool's name.
+    pub name: String,
+    /// The `NAME=value` assignments in front of a command.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
+    /// The program or tool, then its arguments (`name=value` for a tool), as a shell would need
+    /// them quoted. Slots such as `<message>` replace ids and messages.
+    pub words: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepKind {
+    Command,
+    Tool,
+    Skill,
+}

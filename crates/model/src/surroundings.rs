@@ -1,0 +1,21 @@
+//! What detection needs to know about a project's files, read for it because it does no I/O.
+
+/// The files around one project that bear on its patterns.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surroundings {
+    /// The project's and the user's skills and instruction files, less what patternd installed.
+    pub instructions: Vec<Instruction>,
+    /// Domain names from the project's Mental Model.
+    pub mental_domains: Vec<String>,
+    /// Names of the skills installed from Skills.sh.
+    pub external_skills: Vec<String>,
+}
+
+/// An installed skill, rule or instruction file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    pub path: String,
+    /// Set when the file is a skill or slash command.
+    pub skill: Option<String>,
+    pub text: String,
+}

@@ -1,0 +1,3 @@
+//! Keeps offsets, evidence and decisions in SQLite.
+//!
+//! This API is internal to patternd and may change in any release.
