@@ -1,0 +1,190 @@
+//! Writes many uses of one step as a single command line, with slots where they differ.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use patternd_model::{Step, StepKind};
+
+use crate::Checkouts;
+
+/// A value is kept when this share of the uses agree on it.
+const AGREEMENT: f64 = 0.75;
+
+/// One use of a step, as it would be typed.
+pub fn command_line(step: &Step) -> String {
+    step.variables.iter().chain(&step.words).map(String::as_str).collect::<Vec<_>>().join(" ")
+}
+
+/// The commonest shape of `uses`, with paths made relative. Pass one use from each session, so
+/// that a retry loop cannot outvote the rest.
+pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
+    let mut by_shape = BTreeMap::<Vec<String>, Vec<Vec<String>>>::new();
+    for step in uses {
+        let words = essential_words(step, checkouts);
+        by_shape.entry(words.iter().map(|word| shape(word)).collect()).or_default().push(words);
+    }
+    let commonest =
+        by_shape.into_iter().max_by_key(|(shape, lines)| (lines.len(), -(shape.len() as i64)));
+    let Some((shape, lines)) = commonest else { return String::new() };
+    let mut words: Vec<String> = Vec::new();
+    for column in 0..shape.len() {
+        let values: Vec<_> = lines.iter().map(|line| line[column].as_str()).collect();
+        let is_anecdote = lines.len() == 1 && uses.len() > 1;
+        let word = common_word(&values, &words, is_anecdote && !uses[0].name.contains(values[0]));
+        if !word.starts_with('<') || words.last() != Some(&word) {
+            words.push(word);
+        }
+    }
+    words.join(" ")
+}
+
+/// The step's words, less `-C <checkout>`, which only says where the agent stood.
+fn essential_words(step: &Step, checkouts: &Checkouts) -> Vec<String> {
+    let all = step.variables.iter().chain(&step.words);
+    let mut words: Vec<_> = all.map(|word| checkouts.relative(word).into_owned()).collect();
+    let in_checkout = words.windows(2).position(|pair| pair == ["-C", "."]);
+    if let Some(start) = in_checkout.filter(|_| step.kind == StepKind::Command) {
+        words.drain(start..start + 2);
+    }
+    words
+}
+
+/// What two words must share to fill the same place: a flag or name, or just being an operand.
+fn shape(word: &str) -> String {
+    match key_of(word) {
+        Some(key) => format!("{key}="),
+        None if word.starts_with('-') => word.to_owned(),
+        None if word.contains('/') && word.split('/').any(is_number) => {
+            word.split('/').map(|part| if is_number(part) { "0" } else { part }).collect()
+        }
+        None => String::new(),
+    }
+}
+
+fn key_of(word: &str) -> Option<&str> {
+    word.split_once('=').map(|(key, _)| key).filter(|key| !key.contains(['/', ' ', '"', '\'']))
+}
+
+fn common_word(values: &[&str], before: &[String], is_anecdote: bool) -> String {
+    let is_operand = |word: &str| !word.starts_with('-') && key_of(word).is_none();
+    let is_passing = |word: &str| {
+        word.split('/').any(is_id) || is_anecdote && is_operand(word) && word.contains(['/', '.'])
+    };
+    let usual = agreed(values);
+    if let Some(value) = usual.filter(|value| {
+        !is_passing(value) || values.len() > 1 && !value.contains('/') && !is_number(value)
+    }) {
+        return value.to_owned();
+    }
+    if let Some(key) = key_of(values[0]) {
+        let values: Vec<_> = values.iter().map(|word| &word[key.len() + 1..]).collect();
+        let is_variable = !key.contains(char::is_lowercase);
+        // For a variable any value that worked will do, and is more use than a slot.
+        let value = commonest(&values).filter(|_| is_variable).map(|(value, _)| value.to_owned());
+        return format!(
+            "{key}={}",
+            value.unwrap_or_else(|| format!("<{}>", key.trim_matches('-')))
+        );
+    }
+    let flag =
+        before.last().and_then(|word| word.strip_prefix("--")).filter(|flag| !flag.is_empty());
+    common_path(values)
+        .unwrap_or_else(|| slot(values, flag.filter(|flag| !flag.contains('=')), before))
+}
+
+/// `repos/shop/pulls/<id>`, or `tmp/jobs/<name>`: paths that differ only in some of their parts.
+fn common_path(values: &[&str]) -> Option<String> {
+    let paths: Vec<Vec<_>> =
+        values.iter().map(|path| path.trim_end_matches('/').split('/').collect()).collect();
+    let depth = paths[0].len();
+    if depth < 3 || paths.iter().any(|path| path.len() != depth) {
+        return None;
+    }
+    let parts = (0..depth).map(|column| {
+        let parts: Vec<_> = paths.iter().map(|path| path[column]).collect();
+        match agreed(&parts) {
+            _ if parts.iter().all(|part| is_id(part)) => Some("<id>"),
+            Some(part) if values.len() > 1 || paths[0].iter().any(|part| is_id(part)) => Some(part),
+            _ => (column == depth - 1 && !parts[0].contains('.')).then_some("<name>"),
+        }
+    });
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}
+
+fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
+    let all = |test: fn(&str) -> bool| values.iter().all(|value| test(value));
+    let follows = |words: &[&str]| before.iter().any(|word| words.contains(&word.as_str()));
+    let name = match () {
+        () if all(is_number) => "number",
+        () if all(is_id) => "sha",
+        () if follows(&["git"])
+            && follows(&["checkout", "fetch", "merge", "pull", "push", "rebase", "switch"]) =>
+        {
+            "branch"
+        }
+        () if all(|value| value.contains("://")) => "url",
+        () if all(|value| value.starts_with(['"', '\''])) => {
+            return format!("\"<{}>\"", flag.unwrap_or("text"));
+        }
+        () if all(|value| {
+            value.rsplit_once('.').is_some_and(|(_, end)| !end.is_empty() && !end.contains('/'))
+        }) =>
+        {
+            "file"
+        }
+        () if values.iter().any(|value| value.contains('/')) => "path",
+        () => flag.unwrap_or("name"),
+    };
+    format!("<{name}>")
+}
+
+fn agreed<'a>(values: &[&'a str]) -> Option<&'a str> {
+    let (value, count) = commonest(values)?;
+    (count as f64 >= AGREEMENT * values.len() as f64).then_some(value)
+}
+
+fn commonest<'a>(values: &[&'a str]) -> Option<(&'a str, usize)> {
+    let count = |value: &'a str| (value, values.iter().filter(|other| **other == value).count());
+    let distinct: BTreeSet<_> = values.iter().copied().collect();
+    distinct.into_iter().rev().map(count).max_by_key(|(_, count)| *count)
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A number or hash that names one pull request, commit or run.
+fn is_id(word: &str) -> bool {
+    let is_hash = word.len() >= 7
+        && word.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        && word.contains(|c: char| c.is_ascii_digit());
+    is_hash || is_number(word) && word.len() > 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::steps::parse;
+
+    fn common(commands: &[&str]) -> String {
+        let steps: Vec<_> = commands.iter().flat_map(|command| parse(command)).collect();
+        generalise(&steps.iter().collect::<Vec<_>>(), &Checkouts::default())
+    }
+
+    #[test]
+    fn what_differs_becomes_a_slot() {
+        assert_eq!(common(&["pytest -q tests/a.py", "pytest -q tests/b.py"]), "pytest -q <file>");
+        assert_eq!(
+            common(&["git push -u origin a", "git push -u origin b"]),
+            "git push -u origin <branch>"
+        );
+        assert_eq!(
+            common(&["api get shop/orders/12/lines", "api get shop/orders/345/lines"]),
+            "api get shop/orders/<id>/lines"
+        );
+    }
+
+    #[test]
+    fn what_agrees_is_kept() {
+        assert_eq!(common(&["PORT=81 serve web", "PORT=81 serve web"]), "PORT=81 serve web");
+    }
+}

@@ -1,0 +1,97 @@
+//! Tells the steps that any agent runs anywhere from those that say something about a project.
+
+use patternd_model::{Step, StepKind};
+
+const LOOKING_PROGRAMS: &[&str] = &[
+    ":", "[", "awk", "basename", "bat", "cat", "cd", "cmp", "command", "cut", "date", "df", "diff",
+    "dirname", "du", "echo", "exit", "false", "fd", "file", "find", "grep", "head", "jq", "less",
+    "ls", "lsof", "nl", "od", "printenv", "printf", "ps", "pwd", "read", "readlink", "rg", "sed",
+    "set", "sleep", "sort", "stat", "tail", "test", "tr", "tree", "true", "type", "uname", "wait",
+    "wc", "whereis", "which", "xargs", "xxd",
+];
+const FILE_PROGRAMS: &[&str] =
+    &["chmod", "cp", "kill", "ln", "mkdir", "mv", "pkill", "rm", "rmdir", "tar", "tee", "touch"];
+const LOOKING_GIT: &[&str] = &[
+    "blame",
+    "branch",
+    "cat-file",
+    "check-ignore",
+    "config",
+    "describe",
+    "diff",
+    "grep",
+    "log",
+    "ls-files",
+    "ls-remote",
+    "ls-tree",
+    "merge-base",
+    "reflog",
+    "remote",
+    "rev-list",
+    "rev-parse",
+    "show",
+    "status",
+];
+/// Last words that mean the same in every toolchain.
+const STOCK_WORDS: &[&str] = &[
+    "build",
+    "check",
+    "ci",
+    "clippy",
+    "compile",
+    "eslint",
+    "fmt",
+    "format",
+    "gofmt",
+    "install",
+    "jest",
+    "lint",
+    "make",
+    "mypy",
+    "prettier",
+    "pytest",
+    "rspec",
+    "ruff",
+    "test",
+    "tests",
+    "tidy",
+    "tsc",
+    "typecheck",
+    "vet",
+    "vitest",
+];
+
+/// From least to most telling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Changes nothing: `ls`, `git status`, `cd`.
+    Looking,
+    /// Everyday version control, file handling, building and testing.
+    Stock,
+    Particular,
+}
+
+pub fn role(step: &Step) -> Role {
+    if step.kind != StepKind::Command {
+        return Role::Particular;
+    }
+    let name: Vec<_> = step.name.split(' ').collect();
+    let asks_for_help = step.words.iter().any(|word| word == "--help" || word == "--version");
+    // A wrapper in front of a program changes nothing about its role.
+    match name[..] {
+        _ if asks_for_help => Role::Looking,
+        [program] if LOOKING_PROGRAMS.contains(&program) => Role::Looking,
+        [_, "cat" | "find" | "grep" | "ls" | "read", ..]
+        | [.., "git", "stash" | "worktree", "list"] => Role::Looking,
+        [.., "git", command] if LOOKING_GIT.contains(&command) => Role::Looking,
+        ["git", ..] | [_, "git", ..] => Role::Stock,
+        [program, ..] if FILE_PROGRAMS.contains(&program) => Role::Stock,
+        [.., last] if STOCK_WORDS.contains(&last) => Role::Stock,
+        _ => Role::Particular,
+    }
+}
+
+/// A standard program whose arguments are never subcommands.
+pub(super) fn is_utility(program: &str) -> bool {
+    LOOKING_PROGRAMS.contains(&program) || FILE_PROGRAMS.contains(&program)
+}
