@@ -24,7 +24,7 @@ pub enum SightingBody {
     Clause(Clause),
     /// The steps of one shell, MCP or skill call.
     Run(Run),
-    /// Files changed by one call, relative to the checkout where they lie inside it.
+    /// Files changed by one call.
     Edit(Edit),
     /// A call that only looked at something.
     Look(Look),
@@ -91,7 +91,7 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variables: Vec<String>,
     /// The program or tool, then its arguments (`name=value` for a tool), as a shell would need
-    /// them quoted. Slots such as `<message>` replace ids and messages.
+    /// them quoted. Slots such as `<message>` replace prose and scripts.
     pub words: Vec<String>,
 }
 

@@ -1,0 +1,1 @@
+//! What one session was for, and how it went.

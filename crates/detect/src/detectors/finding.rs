@@ -1,0 +1,73 @@
+//! What a detector hands to scoring.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use patternd_model::text::shorten;
+use patternd_model::{Excerpt, Kind, Lesson, Mark, Origin, Pattern, Sighting, SightingId};
+
+const EXCERPT_CHARS: usize = 200;
+const DAY_SECONDS: i64 = 86_400;
+
+/// A cluster with its proposal, before it is counted, gated and ranked.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Finding {
+    /// The detector fills in kind, form, the text fields and the three marks. Scoring adds the
+    /// rest, with a name where none is given, and a confidence where no parts are given.
+    pub pattern: Pattern,
+    pub members: Vec<Member>,
+    /// The first is the main one. Findings that share any are merged.
+    pub lessons: Vec<Lesson>,
+    /// Other kinds that found the same thing.
+    pub agreeing: BTreeSet<Kind>,
+    /// Why this must not be proposed, however strong its evidence, as a sentence.
+    pub veto: Option<String>,
+    /// The cause lies in the machine, so other projects may share it.
+    pub of_machine: bool,
+}
+
+/// One sighting in a cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    pub id: SightingId,
+    pub at: Timestamp,
+    pub origin: Arc<Origin>,
+    pub excerpt: Arc<str>,
+}
+
+impl Member {
+    pub fn new(sighting: &Sighting, excerpt: &str) -> Self {
+        let excerpt = shorten(excerpt, EXCERPT_CHARS).into();
+        Self { id: sighting.id, at: sighting.at, origin: Arc::clone(&sighting.origin), excerpt }
+    }
+
+    /// Days since 1970 in UTC, so that results do not depend on the time zone.
+    pub fn day(&self) -> i64 {
+        self.at.as_second().div_euclid(DAY_SECONDS)
+    }
+
+    pub fn to_excerpt(&self) -> Excerpt {
+        Excerpt {
+            at: self.at,
+            session: self.origin.session.clone(),
+            agent: self.origin.agent.clone(),
+            excerpt: self.excerpt.to_string(),
+        }
+    }
+}
+
+impl Finding {
+    pub fn sessions(&self) -> usize {
+        self.members.iter().map(|member| &member.origin.session).collect::<BTreeSet<_>>().len()
+    }
+
+    pub fn days(&self) -> usize {
+        self.members.iter().map(Member::day).collect::<BTreeSet<_>>().len()
+    }
+}
+
+/// One of the gate's three scores, with its reason as a phrase.
+pub(crate) fn mark(score: u8, reason: impl Into<String>) -> Mark {
+    Mark { score, reason: reason.into() }
+}

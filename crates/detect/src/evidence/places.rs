@@ -1,0 +1,213 @@
+//! Decides which working folders are one project.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use patternd_model::{Place, ProjectRoot};
+
+use super::checkouts::{Checkouts, WORKTREE_FOLDERS};
+
+/// A function of the set of places seen, whatever order they came in.
+pub(super) struct Places {
+    home: String,
+    seen: BTreeSet<Place>,
+    folders: BTreeMap<String, Folder>,
+}
+
+/// A folder that sessions worked in, with its worktrees folded into it.
+#[derive(Clone, Default, PartialEq)]
+struct Folder {
+    /// The disk shows that a repository starts here.
+    is_repository: bool,
+    versioned: bool,
+    remotes: BTreeSet<String>,
+    /// The outermost known folder that this one is part of.
+    checkout: String,
+    project: ProjectRoot,
+}
+
+impl Places {
+    pub fn new(home: &str) -> Self {
+        let home = home.trim_end_matches('/').to_owned();
+        Self { home, seen: BTreeSet::new(), folders: BTreeMap::new() }
+    }
+
+    pub fn root_of(&self, place: &Place) -> ProjectRoot {
+        let path = folder_of(place);
+        let mut folder = Folder::default();
+        folder.learn(place);
+        let known = self.folders.get(path).or_else(|| self.enclosing(path, &folder));
+        known.map_or_else(|| path.into(), |folder| folder.project.clone())
+    }
+
+    pub fn checkouts(&self, root: &ProjectRoot) -> Checkouts {
+        let own = self.folders.values().filter(|folder| folder.project == *root);
+        let own = own.map(|folder| &*folder.checkout).filter(|path| !self.is_too_wide(path));
+        Checkouts::new(own.map(|path| (path, self.below_home(path))))
+    }
+
+    /// Returns the projects whose folders changed.
+    pub fn add<'a>(&mut self, places: impl Iterator<Item = &'a Place>) -> BTreeSet<ProjectRoot> {
+        let new: BTreeSet<_> = places.filter(|place| !self.seen.contains(place)).collect();
+        if new.is_empty() {
+            return BTreeSet::new();
+        }
+        self.seen.extend(new.into_iter().cloned());
+        self.regroup()
+    }
+
+    /// Returns the projects whose folders changed.
+    pub fn keep_only(&mut self, places: &BTreeSet<&Place>) -> BTreeSet<ProjectRoot> {
+        if places.len() == self.seen.len() {
+            return BTreeSet::new();
+        }
+        self.seen.retain(|place| places.contains(place));
+        self.regroup()
+    }
+
+    fn regroup(&mut self) -> BTreeSet<ProjectRoot> {
+        let before = std::mem::take(&mut self.folders);
+        let mut folders = BTreeMap::<&str, Folder>::new();
+        for place in &self.seen {
+            folders.entry(folder_of(place)).or_default().learn(place);
+        }
+        // A folder sorts before those inside it, so its own checkout is settled by then.
+        for (path, mut folder) in folders {
+            let outer = self.enclosing(path, &folder);
+            folder.checkout = outer.map_or(path, |outer| &outer.checkout).to_owned();
+            folder.project = folder.checkout.as_str().into();
+            self.folders.insert(path.to_owned(), folder);
+        }
+        self.join_clones();
+
+        let layout = |folders: &BTreeMap<String, Folder>| -> BTreeSet<_> {
+            folders.values().map(|each| (each.project.clone(), each.checkout.clone())).collect()
+        };
+        let (old, new) = (layout(&before), layout(&self.folders));
+        let resized = old.symmetric_difference(&new).map(|(project, _)| project);
+        let moved = before.iter().filter(|(path, old)| {
+            self.folders.get(*path).is_some_and(|new| new.project != old.project)
+        });
+        resized.chain(moved.map(|(_, old)| &old.project)).cloned().collect()
+    }
+
+    /// Gives checkouts that share a remote, directly or through others, the shortest of their roots.
+    fn join_clones(&mut self) {
+        loop {
+            let mut by_remote = BTreeMap::<&String, BTreeSet<(usize, &ProjectRoot)>>::new();
+            for folder in self.folders.values() {
+                for remote in &folder.remotes {
+                    let project = (folder.project.as_str().len(), &folder.project);
+                    by_remote.entry(remote).or_default().insert(project);
+                }
+            }
+            let mut renames = BTreeMap::new();
+            for mut projects in by_remote.into_values() {
+                if let Some((_, shortest)) = projects.pop_first() {
+                    renames
+                        .extend(projects.iter().map(|(_, old)| ((*old).clone(), shortest.clone())));
+                }
+            }
+            if renames.is_empty() {
+                return;
+            }
+            for folder in self.folders.values_mut() {
+                folder.project = renames.get(&folder.project).unwrap_or(&folder.project).clone();
+            }
+        }
+    }
+
+    /// The nearest known folder above `path`, unless something shows them to be two repositories.
+    fn enclosing(&self, path: &str, inner: &Folder) -> Option<&Folder> {
+        let above = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+        let outer = above
+            .take_while(|path| !self.is_too_wide(path))
+            .find_map(|path| self.folders.get(path))?;
+        let other_remote = !inner.remotes.is_empty()
+            && !outer.remotes.is_empty()
+            && inner.remotes.is_disjoint(&outer.remotes);
+        let is_apart = inner.is_repository || other_remote || inner.versioned && !outer.versioned;
+        (!is_apart).then_some(outer)
+    }
+
+    /// A home folder, or one above it or like it, holds many projects.
+    fn is_too_wide(&self, path: &str) -> bool {
+        let holds_home = self.home.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
+        let is_shared = ["", "/", "/tmp", "/private/tmp", "/home", "/Users"].contains(&path);
+        holds_home || is_shared || self.below_home(path) == Some("")
+    }
+
+    /// The part of `path` after a home folder. Logs may come from another machine's home.
+    fn below_home<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let is_whole = |rest: &&str| rest.is_empty() || rest.starts_with('/');
+        let own = [&*self.home, "/root"].into_iter().filter(|home| !home.is_empty());
+        own.filter_map(|home| path.strip_prefix(home)).find(is_whole).or_else(|| {
+            let without_drive = path.split_once(':').map_or(path, |(_, rest)| rest);
+            let user =
+                ["/home/", "/Users/"].iter().find_map(|homes| without_drive.strip_prefix(homes))?;
+            Some(user.find('/').map_or("", |end| &user[end..]))
+        })
+    }
+}
+
+impl Folder {
+    fn learn(&mut self, place: &Place) {
+        let is_worktree = folder_of(place).len() < place.folder.trim_end_matches('/').len();
+        self.is_repository |= place.repository.is_some() || is_worktree;
+        self.versioned |= place.versioned || self.is_repository || place.remote.is_some();
+        self.remotes.extend(place.remote.clone());
+    }
+}
+
+/// The repository if the disk showed one, else the working folder cut at any worktree.
+fn folder_of(place: &Place) -> &str {
+    let path = place.repository.as_deref().unwrap_or(&place.folder);
+    let cut = WORKTREE_FOLDERS.iter().filter_map(|marker| path.find(marker)).min();
+    let path = &path[..cut.unwrap_or(path.len())];
+    if path.len() > 1 { path.trim_end_matches('/') } else { path }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn roots(folders: &[(&str, Option<&str>)]) -> Vec<String> {
+        let place = |&(folder, remote): &(&str, Option<&str>)| Place {
+            folder: folder.into(),
+            remote: remote.map(String::from),
+            versioned: true,
+            ..Place::default()
+        };
+        let all: Vec<_> = folders.iter().map(place).collect();
+        let mut places = Places::new("/home/a");
+        places.add(all.iter());
+        all.iter().map(|place| places.root_of(place).to_string()).collect()
+    }
+
+    #[test]
+    fn subfolders_and_worktrees_join_but_namesakes_do_not() {
+        let folders = ["/w/shop/web", "/w/shop/.claude/worktrees/x", "/w/other/shop"];
+        assert_eq!(
+            roots(&folders.map(|path| (path, None))),
+            ["/w/shop", "/w/shop", "/w/other/shop"]
+        );
+    }
+
+    #[test]
+    fn a_home_folder_takes_in_nothing() {
+        assert_eq!(
+            roots(&[("/home/b", None), ("/home/b/shop", None)]),
+            ["/home/b", "/home/b/shop"]
+        );
+    }
+
+    #[test]
+    fn clones_join_through_each_other() {
+        let folders = [
+            ("/w/a", Some("x")),
+            ("/w/bb", Some("x")),
+            ("/w/bb", Some("y")),
+            ("/w/ccc", Some("y")),
+        ];
+        assert_eq!(roots(&folders), ["/w/a"; 4]);
+    }
+}

@@ -1,0 +1,1 @@
+//! What installed skills and instruction files already say.

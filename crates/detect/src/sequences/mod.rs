@@ -1,0 +1,1 @@
+//! Repeated sequences of steps, and clusters of their variants.

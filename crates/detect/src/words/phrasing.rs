@@ -1,0 +1,86 @@
+//! Turns the user's phrases into titles, sentences and names.
+
+use std::collections::BTreeMap;
+
+use patternd_model::sha256_hex;
+
+const TITLE_CHARS: usize = 72;
+const NAME_CHARS: usize = 48;
+const NAME_WORDS: usize = 6;
+const LEFT_OUT_OF_NAMES: &[&str] =
+    &["a", "an", "the", "this", "that", "these", "your", "our", "my", "it"];
+
+/// Distinct values, the most frequent first.
+pub(crate) fn by_frequency<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut counts = BTreeMap::<T, usize>::new();
+    values.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
+    let mut counted: Vec<_> = counts.into_iter().collect();
+    counted.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counted.into_iter().map(|(value, _)| value).collect()
+}
+
+/// `phrase` with a capital and without closing punctuation.
+pub(crate) fn sentence(phrase: &str) -> String {
+    let phrase =
+        phrase.trim().trim_end_matches(['.', '!', '?', ',', ';', ':', '。', '！', '？', ' ']);
+    let first_word = phrase.split(' ').next().unwrap_or_default();
+    let mut letters = phrase.chars();
+    match letters.next() {
+        Some(first) if !first_word.contains(['.', '/', '_']) => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => phrase.to_owned(),
+    }
+}
+
+/// `phrase` as a sentence, cut at a word if it is too long for one line.
+pub(crate) fn title(phrase: &str) -> String {
+    let sentence = sentence(phrase);
+    let Some((limit, _)) = sentence.char_indices().nth(TITLE_CHARS) else { return sentence };
+    let ends = sentence[..limit].rmatch_indices(' ').map(|(end, _)| end);
+    let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count() % 2 == 0);
+    format!("{}…", sentence[..end.unwrap_or(limit)].trim_end_matches([',', ';']))
+}
+
+/// `sentence` as it reads in the middle of another. An acronym keeps its capitals.
+pub(crate) fn lower_first(sentence: &str) -> String {
+    let mut letters = sentence.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if second.is_lowercase() => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => sentence.to_owned(),
+    }
+}
+
+/// A valid skill name: lower-case ASCII words joined by hyphens.
+pub(crate) fn name(title: &str) -> String {
+    let lower = title.to_lowercase().replace(['\'', '’'], "");
+    let words = lower.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut name = String::new();
+    for word in
+        words.filter(|word| !word.is_empty() && !LEFT_OUT_OF_NAMES.contains(word)).take(NAME_WORDS)
+    {
+        if name.len() + word.len() >= NAME_CHARS {
+            break;
+        }
+        name.extend([if name.is_empty() { "" } else { "-" }, word]);
+    }
+    // Words in another script are lost, so a hash keeps two such names apart.
+    match lower.chars().any(|c| c.is_alphabetic() && !c.is_ascii()) || name.is_empty() {
+        true => format!(
+            "{}-{}",
+            if name.is_empty() { "lesson" } else { &name },
+            &sha256_hex(title.as_bytes())[..4]
+        ),
+        false => name,
+    }
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn list(items: &[String], last_link: &str) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} {last_link} {last}", most.join(", ")),
+        _ => items.concat(),
+    }
+}
