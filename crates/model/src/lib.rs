@@ -3,9 +3,12 @@
 //! This API is internal to patternd and may change in any release.
 
 mod event;
+pub mod files;
 mod folders;
+mod front_matter;
 mod id;
 mod pattern;
+mod project_files;
 mod settings;
 mod sighting;
 mod surroundings;
@@ -13,8 +16,10 @@ pub mod text;
 
 pub use event::*;
 pub use folders::*;
+pub use front_matter::*;
 pub use id::*;
 pub use pattern::*;
+pub use project_files::*;
 pub use settings::*;
 pub use sighting::*;
 pub use surroundings::*;

@@ -1,6 +1,15 @@
 //! The values that `config.toml` can set.
 
+mod exclusions;
+mod file;
+mod keys;
+pub(crate) mod spelling;
+
 use serde::{Deserialize, Serialize};
+
+pub use exclusions::Exclusions;
+pub use file::SettingsError;
+pub use keys::{SETTING_KEYS, SettingKey};
 
 crate::named_enum! {
     /// How alike two runs of steps are.
@@ -42,6 +51,7 @@ pub struct Settings {
     pub notifications_per_day: u32,
     pub refine_command: Option<String>,
     pub refine_per_day: u32,
+    pub refine_timeout_seconds: u32,
     /// Globs of project roots that are never analysed or stored.
     pub exclude: Vec<String>,
 }
@@ -64,6 +74,7 @@ impl Default for Settings {
             notifications_per_day: 3,
             refine_command: None,
             refine_per_day: 5,
+            refine_timeout_seconds: 180,
             exclude: Vec::new(),
         }
     }

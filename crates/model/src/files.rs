@@ -1,0 +1,124 @@
+//! Reading files as people save them, and writing them so that a crash leaves the old or the new.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+/// The text of a file of at most `limit` bytes, or `None` if there is no such file.
+pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
+    Ok(read_bytes(path, limit)?.as_deref().map(decode))
+}
+
+/// As [`read_text`], byte for byte.
+pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    use io::ErrorKind::{FileTooLarge, NotADirectory, NotFound};
+
+    let metadata = match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(None),
+        other => other?,
+    };
+    // Opening a pipe would block.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(io::Error::new(FileTooLarge, format!("it is over {} MiB", limit >> 20)));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+/// UTF-8, UTF-16 with a byte-order mark, or else Latin-1; lines end in `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => rest
+            .utf8_chunks()
+            .flat_map(|chunk| {
+                chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))
+            })
+            .collect(),
+    };
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Replaces or creates `path` and its folders. An existing file keeps its mode and its symlinks.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or_else(|| io::Error::other("it is not a file name"))?;
+    fs::create_dir_all(folder)?;
+    // The umask narrows this mode, as it does for any new file.
+    let mut file = tempfile::Builder::new()
+        .prefix(".patternd-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    if let Ok(existing) = fs::metadata(&path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    File::open(folder)?.sync_all()
+}
+
+/// Whether `path`, which need not exist, stays below `root` once symlinks are followed.
+pub fn lies_within(path: &Path, root: &Path) -> bool {
+    let climbs = path.components().any(|part| part == Component::ParentDir);
+    !climbs
+        && matches!((resolve(path), resolve(root)), (Some(path), Some(root)) if path.starts_with(&root))
+}
+
+/// `path` with the symlinks in its existing part followed. `None` for a dangling link.
+pub fn resolve(path: &Path) -> Option<PathBuf> {
+    let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok())?;
+    let mut resolved = fs::canonicalize(existing).ok()?;
+    resolved.extend(path.strip_prefix(existing).ok()?);
+    Some(resolved)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        assert_eq!(decode(b"\xef\xbb\xbf\xc3\xa9\r\n"), "é\n");
+        assert_eq!(decode(b"\xff\xfe\xe9\0\r\0\n\0"), "é\n");
+        assert_eq!(decode(b"\xfe\xff\0\xe9\0\n"), "é\n");
+        assert_eq!(decode(b"\xe9\r"), "é\n");
+    }
+
+    #[test]
+    fn a_rewrite_keeps_the_link_and_the_mode() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
+        symlink(&real, &link).unwrap();
+
+        write_atomically(&link, b"new").unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&real).unwrap(), b"new");
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_link_cannot_lead_out_of_a_folder() {
+        let (root, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        symlink(other.path(), root.path().join("out")).unwrap();
+
+        assert!(lies_within(&root.path().join("new/file"), root.path()));
+        assert!(!lies_within(&root.path().join("out/file"), root.path()));
+        assert!(!lies_within(&root.path().join("new/../../file"), root.path()));
+    }
+}
