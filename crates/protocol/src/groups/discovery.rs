@@ -1,0 +1,7 @@
+//! Repeated sequences, and the analysis of sessions and code.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "snake_case")]
+pub enum Request {}
