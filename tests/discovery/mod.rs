@@ -1,0 +1,1 @@
+//! Repeated sequences, and the analysis of sessions and code.

@@ -1,0 +1,1 @@
+//! Outcomes, learning on demand and erasing.

@@ -1,0 +1,15 @@
+//! Every end-to-end test, in one executable. They drive the real programs in scratch homes.
+
+#[allow(dead_code, unused_imports)]
+mod support;
+
+mod detecting;
+mod discovery;
+mod drafting;
+mod instincts;
+mod reading;
+mod reviewing;
+mod running;
+mod sharing;
+mod storage;
+mod terminal;

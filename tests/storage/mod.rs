@@ -1,0 +1,1 @@
+//! The database through crashes, damage and upgrades.

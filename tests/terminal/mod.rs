@@ -1,0 +1,1 @@
+//! What patternctl shows and asks.
