@@ -7,6 +7,9 @@ use crate::{Answer, Error, ErrorCode, PROTOCOL_VERSION, RELEASE, Request, Respon
 /// The longest request line, in bytes.
 pub const REQUEST_LIMIT: usize = 1 << 20;
 
+/// How much of a line to read to know whether it is over the limit.
+pub const READ_LIMIT: u64 = REQUEST_LIMIT as u64 + 1;
+
 /// The longest socket path that every supported system can bind, in bytes.
 pub const SOCKET_PATH_LIMIT: usize = if cfg!(target_os = "linux") { 107 } else { 103 };
 
@@ -75,6 +78,9 @@ pub fn encode_request(request: &Request) -> Result<Vec<u8>, Error> {
 }
 
 pub fn decode_request(line: &[u8]) -> Result<Request, Error> {
+    if line.strip_suffix(b"\n").unwrap_or(line).len() > REQUEST_LIMIT {
+        return Err(too_large());
+    }
     let bad = |message: String| Error::new(ErrorCode::BadRequest, message);
     let head: RequestHead = serde_json::from_slice(line).map_err(|cause| {
         let example = format!(r#"{{"version":{PROTOCOL_VERSION},"command":"status"}}"#);
@@ -96,7 +102,7 @@ pub fn decode_request(line: &[u8]) -> Result<Request, Error> {
     })
 }
 
-pub fn too_large() -> Error {
+fn too_large() -> Error {
     Error::new(ErrorCode::TooLarge, "the request is over the limit of 1 MiB; send less")
 }
 
