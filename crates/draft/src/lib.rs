@@ -1,3 +1,32 @@
-//! Renders, lints and installs skills and rules.
+//! From a pattern to a file that an agent loads: render, make inert, lint, install, undo.
 //!
 //! This API is internal to patternd and may change in any release.
+
+mod draft;
+mod inert;
+mod install;
+mod journal;
+mod lint;
+mod name;
+mod refusal;
+mod render;
+mod surroundings;
+
+pub use draft::{Draft, Extension, diff};
+pub use install::{Installation, Undone};
+pub use journal::JournalProject;
+pub use lint::{Problem, lint};
+pub use name::skill_name;
+pub use refusal::Refusal;
+pub use render::description;
+pub use surroundings::surroundings;
+
+/// A regular expression that is compiled on first use.
+macro_rules! static_regex {
+    ($pattern:expr) => {{
+        static REGEX: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid literal"));
+        &*REGEX
+    }};
+}
+pub(crate) use static_regex;

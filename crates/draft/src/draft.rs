@@ -1,0 +1,110 @@
+//! The text that approval would install.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use patternd_model::{Excerpt, Form, FrontMatter, Pattern, PatternId};
+use serde::{Deserialize, Serialize};
+
+use crate::lint::{lint, lint_lines};
+use crate::{Refusal, name, render, skill_name, static_regex};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub id: PatternId,
+    pub form: Form,
+    pub name: String,
+    /// A whole `SKILL.md`, a rule, or the lines that an existing skill lacks.
+    pub text: String,
+    /// The body of a skill's `PROVENANCE.md`.
+    pub provenance: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extends: Option<Extension>,
+}
+
+/// The user's own skill, to which a draft adds lines.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extension {
+    pub skill: String,
+    pub path: PathBuf,
+    /// The draft as it would stand alone, for a user who gives it a name.
+    pub standalone: String,
+}
+
+impl Draft {
+    /// The text holds no count or date, so it changes only when the lesson does.
+    pub fn new(pattern: &Pattern, evidence: &[Excerpt], now: Timestamp) -> Self {
+        let name = skill_name(if pattern.name.is_empty() { &pattern.title } else { &pattern.name });
+        let mut text = match pattern.form {
+            Form::Skill => render::skill(pattern, &name),
+            Form::Rule => render::rule(pattern),
+        };
+        let lacking = pattern.covered_by.as_ref().filter(|coverage| !coverage.missing.is_empty());
+        let extends = lacking.and_then(|coverage| {
+            let skill = coverage.skill.clone()?;
+            let standalone = std::mem::replace(&mut text, render::addition(pattern, coverage));
+            Some(Extension { skill, path: coverage.path.as_str().into(), standalone })
+        });
+        let provenance = render::provenance(pattern, evidence, now);
+        Self { id: pattern.id.clone(), form: pattern.form, name, text, provenance, extends }
+    }
+
+    /// This draft with other text, as an editor saved it.
+    pub fn edited(&self, text: &str) -> Result<Self, Refusal> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let mut draft = Self { text: format!("{}\n", text.trim()), ..self.clone() };
+        draft.check()?;
+        if draft.is_whole_skill() {
+            let name = FrontMatter::parse(&draft.text).ok().and_then(|matter| matter.text("name"));
+            draft.name = name.unwrap_or(draft.name);
+        }
+        Ok(draft)
+    }
+
+    /// This draft under another name. Lines for an existing skill become a draft of their own.
+    pub fn renamed(&self, name: &str) -> Result<Self, Refusal> {
+        if let Some(problem) = name::fault(name) {
+            let suggestion = skill_name(name);
+            return Err(Refusal::BadName { name: name.to_owned(), problem, suggestion });
+        }
+        let mut draft = Self { name: name.to_owned(), ..self.clone() };
+        if let Some(extension) = draft.extends.take() {
+            draft.text = extension.standalone;
+        }
+        if draft.is_whole_skill() {
+            draft.text = with_name(&draft.text, name);
+        }
+        Ok(draft)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Refusal> {
+        let problems = match self.extends {
+            Some(_) => lint_lines(Form::Skill, &self.text),
+            None => lint(self.form, &self.text),
+        };
+        if problems.is_empty() { Ok(()) } else { Err(Refusal::Lint(problems)) }
+    }
+
+    pub(crate) fn is_whole_skill(&self) -> bool {
+        self.form == Form::Skill && self.extends.is_none()
+    }
+
+    pub(crate) fn provenance_file(&self) -> String {
+        format!("# Provenance of {}\n\n{}", self.name, self.provenance)
+    }
+}
+
+/// A skill's text with another `name` in its front matter.
+pub(crate) fn with_name(text: &str, name: &str) -> String {
+    let line = format!("name: {}", render::yaml_name(name));
+    static_regex!(r"(?m)^name *:.*$").replace(text, regex::NoExpand(&line)).into_owned()
+}
+
+/// A unified diff without file names. Empty when nothing differs.
+pub fn diff(old: &str, new: &str) -> String {
+    let diff = similar::TextDiff::from_lines(old, new);
+    diff.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+}
+
+#[cfg(test)]
+mod tests;
