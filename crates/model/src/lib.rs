@@ -2,6 +2,8 @@
 //!
 //! This API is internal to patternd and may change in any release.
 
+mod analysis;
+mod discovery;
 mod event;
 pub mod files;
 mod folders;
@@ -14,6 +16,8 @@ mod sighting;
 mod surroundings;
 pub mod text;
 
+pub use analysis::*;
+pub use discovery::*;
 pub use event::*;
 pub use folders::*;
 pub use front_matter::*;

@@ -155,6 +155,8 @@ pub struct Pattern {
     pub phrases: Vec<String>,
     /// Files that the evidence touched, relative to the project.
     pub files: Vec<String>,
+    /// What its sessions and files add to a skill's "When to use", a sentence each.
+    pub usage: Vec<String>,
     pub project: ProjectRoot,
     pub scope: Scope,
     pub domain: Domain,
