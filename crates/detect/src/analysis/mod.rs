@@ -1,1 +1,43 @@
-//! What one session was for, and how it went.
+//! What a session set out to do, how it went about it, and how that ended.
+
+mod activity;
+mod intent;
+mod resolution;
+mod workflows;
+
+use patternd_model::{SessionAnalysis, SightingBody};
+
+use self::activity::{Act, Activity};
+pub use self::intent::{describe_intent, usual_intent};
+use crate::words::phrasing::by_frequency;
+use crate::{Project, Session};
+
+/// `None` for a session without sightings.
+pub fn analyze(project: &Project, session: &Session) -> Option<SessionAnalysis> {
+    let (first, last) = (session.sightings.first()?, session.sightings.last()?);
+    let activities = activity::of(session, project.checkouts());
+    let count =
+        |test: fn(&Activity) -> bool| activities.iter().filter(|it| test(it)).count() as u32;
+    let (failed, known) = (count(|it| it.passed == Some(false)), count(|it| it.passed.is_some()));
+    let prompts = session.sightings.iter().filter(|it| matches!(it.body, SightingBody::Clause(_)));
+    let patterns = workflows::find(&activities);
+    let (resolved, resolution) = resolution::judge(&activities);
+    Some(SessionAnalysis {
+        session: session.id.clone(),
+        agent: first.origin.agent.clone(),
+        project: project.root().clone(),
+        first_seen: first.at,
+        last_seen: last.at,
+        prompts: prompts.filter(|it| it.id.1 == 0).count() as u32,
+        tool_calls: count(|it| !matches!(it.act, Act::Prompt { .. })),
+        failed_calls: failed,
+        intent: intent::of(&session.sightings),
+        workflow_type: patterns.iter().rev().max_by_key(|it| it.occurrences).map(|it| it.name),
+        success_rate: (known > 0)
+            .then(|| (1000.0 * f64::from(known - failed) / f64::from(known)).round() / 1000.0),
+        resolved,
+        resolution,
+        files: by_frequency(activities.iter().flat_map(|it| it.files.iter().cloned())),
+        patterns,
+    })
+}

@@ -1,0 +1,116 @@
+//! A session in the few terms that its analysis needs.
+
+use patternd_model::{
+    Intent, LookKind, Run, RunResult, Sighting, SightingBody, Step, is_test_file,
+};
+
+use super::intent;
+use crate::steps::{Role, role};
+use crate::{Checkouts, Session};
+
+const TEST_WORDS: [&str; 12] = [
+    "test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "rspec", "ctest", "nextest",
+    "phpunit", "tox",
+];
+
+/// One prompt or call.
+pub(super) struct Activity<'a> {
+    pub act: Act,
+    /// `None` for a prompt, and for a call that was refused or never finished.
+    pub passed: Option<bool>,
+    /// The step that was run, if any.
+    pub step: &'a str,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Act {
+    Prompt { intent: Option<Intent>, complains: bool },
+    Read,
+    Search,
+    EditTest,
+    EditCode,
+    NewCode,
+    Test,
+    Command,
+    Other,
+}
+
+impl Act {
+    pub fn is_look(self) -> bool {
+        matches!(self, Self::Read | Self::Search)
+    }
+
+    pub fn is_edit(self) -> bool {
+        matches!(self, Self::EditTest | Self::EditCode | Self::NewCode)
+    }
+
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Test | Self::Command)
+    }
+}
+
+pub(super) fn of<'a>(session: &'a Session, checkouts: &Checkouts) -> Vec<Activity<'a>> {
+    let records = session.sightings.chunk_by(|a, b| a.id.0 == b.id.0);
+    records.filter_map(|record| activity(record, checkouts)).collect()
+}
+
+fn activity<'a>(record: &'a [Sighting], checkouts: &Checkouts) -> Option<Activity<'a>> {
+    let plain = |act, passed| Activity { act, passed, step: "", files: Vec::new() };
+    Some(match &record.first()?.body {
+        SightingBody::Clause(_) => {
+            let complains = |it: &Sighting| matches!(&it.body, SightingBody::Clause(it) if intent::complains(&it.text));
+            plain(
+                Act::Prompt { intent: intent::of(record), complains: record.iter().any(complains) },
+                None,
+            )
+        }
+        SightingBody::Look(look) => plain(
+            if look.kind == LookKind::Read { Act::Read } else { Act::Search },
+            Some(!look.failed),
+        ),
+        SightingBody::Edit(edit) => {
+            let paths = edit.paths.iter().map(|path| checkouts.relative(path).into_owned());
+            let passed = passed(&edit.result);
+            let is_done = edit.result != RunResult::Refused && passed != Some(false);
+            let files: Vec<_> =
+                paths.filter(|path| is_done && !path.starts_with(['/', '~'])).collect();
+            let act = match () {
+                () if files.is_empty() => Act::Other,
+                () if files.iter().all(|path| is_test_file(path)) => Act::EditTest,
+                () if edit.whole => Act::NewCode,
+                () => Act::EditCode,
+            };
+            Activity { files, ..plain(act, passed) }
+        }
+        SightingBody::Run(run) => {
+            let (act, step) = main_step(run);
+            Activity { step, ..plain(act, passed(&run.result)) }
+        }
+        _ => return None,
+    })
+}
+
+fn main_step(run: &Run) -> (Act, &str) {
+    let acting = || run.steps.iter().filter(|step| role(step) != Role::Looking);
+    let runs_tests = |step: &&Step| {
+        step.name.split(|c: char| !c.is_alphanumeric()).any(|word| TEST_WORDS.contains(&word))
+    };
+    let searches = |step: &Step| {
+        step.name.split(' ').any(|it| ["rg", "grep", "find", "fd", "ls"].contains(&it))
+    };
+    match (acting().find(runs_tests), acting().next_back()) {
+        (Some(test), _) => (Act::Test, &test.name),
+        (None, Some(last)) => (Act::Command, &last.name),
+        (None, None) if run.steps.iter().any(searches) => (Act::Search, ""),
+        (None, None) => (Act::Read, ""),
+    }
+}
+
+fn passed(result: &RunResult) -> Option<bool> {
+    match result {
+        RunResult::Succeeded => Some(true),
+        RunResult::Failed(_) => Some(false),
+        RunResult::Refused | RunResult::Unknown => None,
+    }
+}

@@ -1,0 +1,186 @@
+//! One project's repeated sequences and their clusters, ungated.
+
+use std::cmp::Reverse;
+
+use jiff::{SignedDuration, Timestamp};
+use patternd_model::{Detected, Level, RepeatedSequence, SequenceCluster, SessionId, sha256_hex};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::confidence::rounded;
+use super::{Chance, Corpus, Occurrence, Point, Scorer, Sequence, Strand, Symbol};
+use super::{dbscan, finding, matching, overlaps};
+use crate::scoring::{self, Threshold};
+use crate::steps::safety::{Risk, risk};
+use crate::{Context, Project};
+
+/// Clustering compares every two distinct runs, so only this many of the commonest take part.
+const MAX_POINTS: usize = 3000;
+/// What repeats within a session add to a cluster's stability, at most.
+const REPEAT_WEIGHT: f64 = 0.25;
+
+pub struct Query<'a> {
+    pub level: Level,
+    /// Choose epsilon from the data, instead of taking it from the settings.
+    pub tune: bool,
+    pub context: &'a Context,
+    pub ignored_tools: &'a [String],
+    pub now: Timestamp,
+}
+
+pub struct Discovery {
+    /// Those with a step within the lookback.
+    pub sessions: usize,
+    pub epsilon: f64,
+    /// Distinct runs that were too many to cluster.
+    pub unclustered: usize,
+    pub sequences: Vec<RepeatedSequence>,
+    /// Each with the skill that it would make.
+    pub clusters: Vec<(SequenceCluster, Detected)>,
+}
+
+pub fn discover(project: &Project, query: &Query) -> Discovery {
+    let settings = &query.context.settings;
+    let lookback = SignedDuration::from_hours(i64::from(settings.lookback_days) * 24);
+    let period = query.now.checked_sub(lookback).unwrap_or(Timestamp::MIN)..=query.now;
+    let strands = project.sessions().map(|session| {
+        let mut strand = Strand::new(session, query.level).without(query.ignored_tools, session);
+        strand.items.retain(|item| period.contains(&session.sightings[item.sighting].at));
+        (session, strand)
+    });
+    let strands: Vec<_> = strands.filter(|(_, strand)| !strand.items.is_empty()).collect();
+    let strands = strands.iter().map(|(session, strand)| (*session, strand)).collect();
+    let corpus = Corpus { project, level: query.level, strands };
+    let scorer = Scorer::new(project, &query.context.surroundings, query.now);
+
+    let mut runs = runs(&corpus, query);
+    let unclustered = runs.len().saturating_sub(MAX_POINTS);
+    runs.truncate(MAX_POINTS);
+    let point = |run: &Sequence| Point::new(run.symbols.clone(), run.occurrences.len());
+    let points: Vec<_> = runs.iter().map(point).collect();
+    let (measure, min_samples) = (settings.similarity, settings.min_samples as usize);
+    let tuned = query.tune.then(|| dbscan::tuned_epsilon(&points, measure, min_samples));
+    let epsilon = tuned.flatten().unwrap_or(settings.epsilon);
+    let describe = |members: Vec<usize>| {
+        let members: Vec<_> = members.into_iter().map(|it| (&runs[it], &points[it])).collect();
+        cluster(&corpus, &members, query, &scorer)
+    };
+    let mut clusters: Vec<_> =
+        dbscan(&points, measure, epsilon, min_samples).into_iter().filter_map(describe).collect();
+    clusters.sort_by(|(a, _), (b, _)| b.stability.total_cmp(&a.stability));
+
+    let sequences = sequences(&corpus, query, &scorer);
+    Discovery { sessions: corpus.strands.len(), epsilon, unclustered, sequences, clusters }
+}
+
+fn sequences(corpus: &Corpus, query: &Query, scorer: &Scorer) -> Vec<RepeatedSequence> {
+    let settings = &query.context.settings;
+    let lengths = settings.min_sequence_length as usize..=settings.max_sequence_length as usize;
+    let chance = Chance::of_repeats(corpus);
+    let describe = |sequence: &Sequence| {
+        let (confidence, confidence_parts) = scorer.score(corpus, sequence);
+        let tool_sequence = names(corpus, sequence);
+        RepeatedSequence {
+            id: id_of(&tool_sequence),
+            project: corpus.project.root().clone(),
+            tool_sequence,
+            occurrences: sequence.sessions() as u32,
+            sessions: sessions(corpus, sequence),
+            confidence,
+            confidence_parts,
+            surprise: rounded(chance.surprise(sequence)).abs(),
+            variant_of: None,
+        }
+    };
+    let repeats = matching::repeats(corpus, lengths, settings.min_occurrences as usize);
+    let mut all: Vec<_> = repeats.par_iter().map(describe).collect();
+
+    let mut by_surprise: Vec<_> = all.iter_mut().collect();
+    by_surprise.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
+    let mut leaders = Vec::<&mut RepeatedSequence>::new();
+    for sequence in by_surprise {
+        match leaders.iter().find(|it| overlaps(&it.tool_sequence, &sequence.tool_sequence)) {
+            Some(leader) => sequence.variant_of = Some(leader.id.clone()),
+            None => leaders.push(sequence),
+        }
+    }
+    all
+}
+
+/// The distinct runs, commonest first. A run is one turn's steps, cut at the longest length.
+fn runs(corpus: &Corpus, query: &Query) -> Vec<Sequence> {
+    let settings = &query.context.settings;
+    let mut by_symbols = FxHashMap::<Vec<Symbol>, Vec<Occurrence>>::default();
+    for strand in 0..corpus.strands.len() {
+        let turns = corpus.items(strand).chunk_by(|a, b| a.turn == b.turn);
+        let mut first = 0;
+        for run in turns.flat_map(|turn| turn.chunks(settings.max_sequence_length.max(1) as usize))
+        {
+            if run.len() >= settings.min_sequence_length as usize {
+                let at = Occurrence { strand, first, last: first + run.len() - 1 };
+                by_symbols.entry(run.iter().map(|it| it.symbol).collect()).or_default().push(at);
+            }
+            first += run.len();
+        }
+    }
+    let mut runs: Vec<_> = by_symbols
+        .into_iter()
+        .map(|(symbols, occurrences)| Sequence { symbols, occurrences })
+        .collect();
+    runs.sort_by_cached_key(|run| (Reverse(run.sessions()), run.symbols.clone()));
+    runs
+}
+
+fn cluster(
+    corpus: &Corpus,
+    members: &[(&Sequence, &Point)],
+    query: &Query,
+    scorer: &Scorer,
+) -> Option<(SequenceCluster, Detected)> {
+    let measure = query.context.settings.similarity;
+    let total_distance = |from: &Point, weight: fn(&Sequence) -> usize| -> f64 {
+        members.iter().map(|(run, to)| from.distance(to, measure) * weight(run) as f64).sum()
+    };
+    let spreads: Vec<_> =
+        members.par_iter().map(|(_, it)| total_distance(it, Sequence::sessions)).collect();
+    let (_, (typical, centre)) = spreads.iter().zip(members).min_by(|a, b| a.0.total_cmp(b.0))?;
+
+    let mut occurrences: Vec<_> =
+        members.iter().flat_map(|(run, _)| run.occurrences.clone()).collect();
+    occurrences.sort_by_key(|at| (at.strand, at.first));
+    let by_session = occurrences.chunk_by(|a, b| a.strand == b.strand);
+    let stability =
+        by_session.map(|runs| 1.0 + REPEAT_WEIGHT * (1.0 - 1.0 / runs.len() as f64)).sum();
+    let mean_distance =
+        total_distance(centre, |run| run.occurrences.len()) / occurrences.len() as f64;
+    let tool_sequence = names(corpus, typical);
+    let cluster = SequenceCluster {
+        id: id_of(&tool_sequence),
+        project: corpus.project.root().clone(),
+        tool_sequence,
+        occurrences: occurrences.len() as u32,
+        sessions: sessions(corpus, &Sequence { symbols: Vec::new(), occurrences }),
+        similarity_score: rounded(1.0 - mean_distance),
+        stability: rounded(stability),
+        draft_skill_path: None,
+    };
+
+    let mut skill = finding(corpus, typical, scorer);
+    // Left out rather than vetoed, so that the rest of the draft can still be used.
+    skill.pattern.steps.retain(|step| risk(step) != Risk::Unsafe);
+    let root = corpus.project.root();
+    Some((cluster, scoring::judge(&skill, root, query.context, query.now, Threshold::OneSession)))
+}
+
+fn names(corpus: &Corpus, sequence: &Sequence) -> Vec<String> {
+    let names = sequence.occurrences.first().map(|&at| corpus.names(&sequence.symbols, at));
+    names.into_iter().flatten().map(String::from).collect()
+}
+
+fn sessions(corpus: &Corpus, sequence: &Sequence) -> Vec<SessionId> {
+    sequence.once_a_session().map(|at| corpus.session(at).id.clone()).collect()
+}
+
+fn id_of(names: &[String]) -> String {
+    sha256_hex(names.join("-").as_bytes())[..12].to_owned()
+}

@@ -1,0 +1,101 @@
+//! One session as a line of symbols.
+
+use patternd_model::{Channel, Level, LookKind, RecordId, RunResult, SightingBody, Step, StepKind};
+
+use crate::Session;
+use crate::steps::{Role, role};
+
+/// The hash of a step's or tool's name.
+pub(crate) type Symbol = u64;
+
+pub(crate) fn symbol_of(name: &str) -> Symbol {
+    RecordId::of(&[name]).0
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Strand {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Item {
+    pub symbol: Symbol,
+    /// An index into the session's sightings.
+    pub sighting: usize,
+    /// An index into that sighting's steps.
+    pub step: usize,
+    /// The index of the sighting that started the turn.
+    pub turn: usize,
+    pub failed: bool,
+}
+
+impl Strand {
+    /// Among steps, those that only look are left out, and a retry stands for the attempt before.
+    pub fn new(session: &Session, level: Level) -> Self {
+        let (mut items, mut turn) = (Vec::<Item>::new(), 0);
+        for (index, sighting) in session.sightings.iter().enumerate() {
+            let item = |name, step, failed, turn| Item {
+                symbol: symbol_of(name),
+                sighting: index,
+                step,
+                turn,
+                failed,
+            };
+            match (&sighting.body, level) {
+                (SightingBody::Clause(clause), _) => {
+                    if clause.channel == Channel::Typed && sighting.id.1 == 0 {
+                        turn = index;
+                    }
+                }
+                (SightingBody::SkillUse(_), _) => turn = index,
+                (body, Level::Tools) => {
+                    items.extend(tool(body).map(|(name, failed)| item(name, 0, failed, turn)));
+                }
+                (SightingBody::Run(run), Level::Steps) if run.result != RunResult::Refused => {
+                    let failed = matches!(run.result, RunResult::Failed(_));
+                    let acting = |(_, step): &(usize, &Step)| role(step) != Role::Looking;
+                    for (number, step) in run.steps.iter().enumerate().filter(acting) {
+                        let next = item(&step.name, number, failed, turn);
+                        items.pop_if(|last| (last.symbol, last.turn) == (next.symbol, turn));
+                        items.push(next);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Self { items }
+    }
+
+    /// The strand less the named steps and tools. `Bash` names every command.
+    pub fn without(mut self, ignored: &[String], session: &Session) -> Self {
+        self.items.retain(|item| {
+            let tool = tool(&session.sightings[item.sighting].body).map(|(name, _)| name);
+            !ignored.iter().any(|name| symbol_of(name) == item.symbol || Some(&**name) == tool)
+        });
+        self
+    }
+}
+
+/// A call's tool, under one name whatever its agent calls it, and whether it failed.
+pub(super) fn tool(body: &SightingBody) -> Option<(&str, bool)> {
+    let (name, result) = match body {
+        SightingBody::Look(look) => {
+            let name = match look.kind {
+                LookKind::Read => "Read",
+                LookKind::Search => "Grep",
+                LookKind::Find => "Glob",
+                LookKind::Fetch => "WebFetch",
+                LookKind::Delegate => "Task",
+            };
+            return Some((name, look.failed));
+        }
+        SightingBody::Edit(edit) => (if edit.whole { "Write" } else { "Edit" }, &edit.result),
+        SightingBody::Run(run) => match run.steps.first() {
+            Some(Step { kind: StepKind::Tool, name, .. }) => (name.as_str(), &run.result),
+            Some(Step { kind: StepKind::Skill, .. }) => ("Skill", &run.result),
+            _ => ("Bash", &run.result),
+        },
+        _ => return None,
+    };
+    (*result != RunResult::Refused).then_some((name, matches!(result, RunResult::Failed(_))))
+}
