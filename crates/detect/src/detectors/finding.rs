@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use patternd_model::text::shorten;
-use patternd_model::{Excerpt, Kind, Lesson, Mark, Origin, Pattern, Sighting, SightingId};
+use patternd_model::{Excerpt, Gate, Kind, Lesson, Mark, Origin, Pattern, Sighting, SightingId};
+
+use crate::scoring::PASS_MARK;
 
 const EXCERPT_CHARS: usize = 200;
 const DAY_SECONDS: i64 = 86_400;
@@ -25,6 +27,12 @@ pub(crate) struct Finding {
     pub veto: Option<String>,
     /// The cause lies in the machine, so other projects may share it.
     pub of_machine: bool,
+    /// The name of the step that a fix or preference is about.
+    pub subject: Option<String>,
+    /// The names of the steps that are particular to a request.
+    pub own_steps: Vec<String>,
+    /// The user's clauses that led to the members, where those are calls.
+    pub prompted_by: Vec<SightingId>,
 }
 
 /// One sighting in a cluster.
@@ -58,6 +66,14 @@ impl Member {
 }
 
 impl Finding {
+    /// Whether it recurs and earns the three marks, so that it may well become a candidate.
+    pub fn is_promising(&self) -> bool {
+        let Gate { specificity, actionability, scope_fit } = &self.pattern.gate;
+        let passes =
+            [specificity, actionability, scope_fit].iter().all(|mark| mark.score >= PASS_MARK);
+        passes && self.sessions() > 1
+    }
+
     pub fn sessions(&self) -> usize {
         self.members.iter().map(|member| &member.origin.session).collect::<BTreeSet<_>>().len()
     }

@@ -1,8 +1,13 @@
 //! One file for each kind of pattern. To add a kind, implement [`Detector`] and list it in [`all`].
 
 mod clusters;
+mod coedit;
+mod contrast;
 mod finding;
+mod fix;
+mod preference;
 mod signature;
+mod speech;
 mod workflow;
 
 use std::sync::Arc;
@@ -34,5 +39,12 @@ pub(crate) struct Setting<'a> {
 }
 
 pub(crate) fn all() -> Vec<Box<dyn Detector>> {
-    vec![Box::<workflow::Workflows>::default(), Box::<signature::Signatures>::default()]
+    vec![
+        Box::<speech::Speech>::default(),
+        Box::<fix::Fixes>::default(),
+        Box::<preference::Preferences>::default(),
+        Box::<coedit::Coedits>::default(),
+        Box::<workflow::Workflows>::default(),
+        Box::<signature::Signatures>::default(),
+    ]
 }

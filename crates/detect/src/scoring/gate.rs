@@ -13,7 +13,7 @@ use crate::detectors::{Finding, Member};
 use crate::steps::safety::{Risk, risk};
 use crate::words::phrasing;
 
-const PASS_MARK: u8 = 3;
+pub(crate) const PASS_MARK: u8 = 3;
 
 /// How much evidence a candidate needs.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use patternd_model::{Detected, ProjectRoot, Review};
 
-pub(crate) use gate::{Threshold, judge};
+pub(crate) use gate::{PASS_MARK, Threshold, judge};
 pub(crate) use merge::merge;
 
 use crate::Context;

@@ -1,5 +1,6 @@
 //! Writes many uses of one step as a single command line, with slots where they differ.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use patternd_model::{Step, StepKind};
@@ -12,6 +13,19 @@ const AGREEMENT: f64 = 0.75;
 /// One use of a step, as it would be typed.
 pub fn command_line(step: &Step) -> String {
     step.variables.iter().chain(&step.words).map(String::as_str).collect::<Vec<_>>().join(" ")
+}
+
+/// A step's name, and for a call to a resource such as `orders/12/lines`, its last word.
+pub fn identity(step: &Step) -> Cow<'_, str> {
+    let resource = step.words.iter().find(|word| {
+        word.contains('/') && !word.contains(['.', ' ']) && word.split('/').any(is_number)
+    });
+    match resource.and_then(|path| path.rsplit('/').find(|part| !is_number(part))) {
+        Some(last) => {
+            format!("{} {}", step.name, last.split(['?', '"', '\'']).next().unwrap_or(last)).into()
+        }
+        None => step.name.as_str().into(),
+    }
 }
 
 /// The commonest shape of `uses`, with paths made relative. Pass one use from each session, so
@@ -146,6 +160,14 @@ fn commonest<'a>(values: &[&'a str]) -> Option<(&'a str, usize)> {
     let count = |value: &'a str| (value, values.iter().filter(|other| **other == value).count());
     let distinct: BTreeSet<_> = values.iter().copied().collect();
     distinct.into_iter().rev().map(count).max_by_key(|(_, count)| *count)
+}
+
+/// `orders/<id>/lines` for `orders/12/lines`.
+pub(super) fn without_ids(word: &str) -> String {
+    word.split('/')
+        .map(|part| if is_id(part) { "<id>" } else { part })
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 fn is_number(word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Tool calls reduced to their meaning.
 
+mod change;
 mod generalise;
 mod name;
 mod role;
@@ -12,7 +13,8 @@ use patternd_model::{RecordId, Step, StepKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use generalise::{command_line, generalise};
+pub(crate) use change::{Change, changes};
+pub use generalise::{command_line, generalise, identity};
 pub use role::{Role, role};
 pub use shell::parse;
 

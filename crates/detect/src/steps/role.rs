@@ -32,6 +32,26 @@ const LOOKING_GIT: &[&str] = &[
     "show",
     "status",
 ];
+const EVERYDAY_GIT: &[&str] = &[
+    "add",
+    "checkout",
+    "cherry-pick",
+    "clone",
+    "commit",
+    "fetch",
+    "init",
+    "merge",
+    "mv",
+    "pull",
+    "push",
+    "rebase",
+    "reset",
+    "restore",
+    "revert",
+    "rm",
+    "stash",
+    "switch",
+];
 /// Last words that mean the same in every toolchain.
 const STOCK_WORDS: &[&str] = &[
     "build",
@@ -84,7 +104,9 @@ pub fn role(step: &Step) -> Role {
         [_, "cat" | "find" | "grep" | "ls" | "read", ..]
         | [.., "git", "stash" | "worktree", "list"] => Role::Looking,
         [.., "git", command] if LOOKING_GIT.contains(&command) => Role::Looking,
-        ["git", ..] | [_, "git", ..] => Role::Stock,
+        [.., "git", command] | [.., "git", command, _] if EVERYDAY_GIT.contains(&command) => {
+            Role::Stock
+        }
         [program, ..] if FILE_PROGRAMS.contains(&program) => Role::Stock,
         [.., last] if STOCK_WORDS.contains(&last) => Role::Stock,
         _ => Role::Particular,

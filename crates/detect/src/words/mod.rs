@@ -1,11 +1,11 @@
 //! The human's words: cut into clauses, reduced to terms, and written back as sentences.
 
 pub(crate) mod clauses;
+mod lexicon;
 pub(crate) mod phrasing;
+mod reading;
+mod terms;
 
-use frostem::{Algorithm, Stemmer};
-
-/// The English stem of a lower-case word. Other languages pass nearly unchanged.
-pub(crate) fn stem(word: &str) -> String {
-    Stemmer::new(Algorithm::English).stem(word).into_owned()
-}
+pub(crate) use lexicon::Class;
+pub(crate) use reading::{Mood, Reading};
+pub(crate) use terms::{Term, Word, stem, words_of};

@@ -84,3 +84,13 @@ pub(crate) fn list(items: &[String], last_link: &str) -> String {
         _ => items.concat(),
     }
 }
+
+/// The user's `phrases` in quotation marks, as a list.
+pub(crate) fn quoted_list(phrases: &[String], last_link: &str) -> String {
+    list(&phrases.iter().map(|phrase| format!("\"{phrase}\"")).collect::<Vec<_>>(), last_link)
+}
+
+/// `sentence` with the full stop of its script.
+pub(crate) fn full_stop(sentence: &str) -> String {
+    format!("{sentence}{}", if sentence.contains(super::terms::is_unspaced) { '。' } else { '.' })
+}

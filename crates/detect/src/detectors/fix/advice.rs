@@ -1,0 +1,205 @@
+//! Words a verdict as a rule.
+
+use patternd_model::text::{code_span, shorten};
+use patternd_model::{Gate, Kind, Lesson, Pattern, Step, StepKind};
+
+use super::cause::{self, Cause};
+use super::strike::{Recovery, Strike};
+use super::verdict::{Remedy, Verdict};
+use crate::Checkouts;
+use crate::detectors::contrast::Contrast;
+use crate::detectors::{Finding, mark};
+use crate::steps::safety::{Risk, risk};
+use crate::steps::{Role, command_line, generalise, role};
+use crate::words::phrasing;
+
+const QUOTED_CHARS: usize = 110;
+
+pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Checkouts) -> Finding {
+    let names = phrasing::by_frequency(strikes.iter().map(|strike| &strike.step.name));
+    let error = common_message(strikes);
+    let subject =
+        phrasing::list(&names.iter().take(2).map(|name| code_span(name)).collect::<Vec<_>>(), "or");
+    let mut finding = Finding {
+        pattern: Pattern {
+            kind: Kind::Fix,
+            title: format!("{} fails with \"{}\"", code_span(names[0]), shorten(&error, 50)),
+            trigger: format!("When {subject} fails with \"{error}\"."),
+            gate: Gate {
+                specificity: mark(4, "it names the command and its error"),
+                actionability: mark(4, "the error says what to do"),
+                scope_fit: mark(4, "the failure is this project's or this machine's"),
+            },
+            ..Pattern::default()
+        },
+        members: strikes.iter().map(|strike| strike.member.clone()).collect(),
+        lessons: phrasing::by_frequency(
+            strikes.iter().map(|strike| Lesson(format!("fix:{}", strike.signature))),
+        ),
+        of_machine: matches!(
+            strikes[0].cause,
+            Cause::Missing | Cause::NeedsUser | Cause::Denied | Cause::UnmatchedGlob
+        ),
+        subject: Some(names[0].clone()),
+        ..Finding::default()
+    };
+    match verdict {
+        Verdict::Remedied(Remedy::Change(change), uses) => {
+            let pairs: Vec<_> =
+                uses.iter().map(|(strike, recovery)| (&strike.step, &recovery.step)).collect();
+            let contrast = Contrast::new(change, &pairs, checkouts);
+            contrast.word(&mut finding);
+            finding.pattern.action =
+                format!("{}, which fails with \"{error}\".", contrast.instruction());
+        }
+        Verdict::Remedied(Remedy::Step(name), uses) => {
+            step_between(&mut finding, name, uses, checkouts)
+        }
+        Verdict::Known(cause) => known(&mut finding.pattern, *cause, strikes, &error),
+        Verdict::LintRule(rule) => {
+            let pattern = &mut finding.pattern;
+            pattern.title = format!("Write code that passes the {} check", code_span(rule));
+            pattern.trigger = "When you write or change code.".into();
+            pattern.action = format!(
+                "Write code that passes the {} check the first time: {subject} keeps reporting \"{error}\".",
+                code_span(rule)
+            );
+            pattern.gate.actionability = mark(3, "it names the check, but not the edit");
+            pattern.gate.specificity = mark(3, "it names one rule of the linter");
+            finding.lessons.push(Lesson(format!("check:{rule}")));
+        }
+        Verdict::Nothing(reason) => {
+            finding.pattern.action = "No remedy is known.".into();
+            finding.pattern.gate.actionability = mark(1, *reason);
+        }
+    }
+    finding
+}
+
+fn step_between(
+    finding: &mut Finding,
+    name: &str,
+    uses: &[(&Strike, &Recovery)],
+    checkouts: &Checkouts,
+) {
+    let steps: Vec<&Step> =
+        uses.iter().filter_map(|(_, recovery)| recovery.step_named(name)).collect();
+    let (remedy, failing) =
+        (generalise(&steps, checkouts), code_span(finding.subject.as_deref().unwrap_or_default()));
+    let pattern = &mut finding.pattern;
+    let when = pattern.trigger.trim_end_matches('.');
+    if steps[0].name == "cd" {
+        let folder = remedy.trim_start_matches("cd ");
+        let folder = if folder == "." { "the repository root".into() } else { code_span(folder) };
+        pattern.title = format!("Run {failing} from {folder}");
+        pattern.action = format!(
+            "Run {failing} from {folder}. Elsewhere it {}.",
+            when.split_once("` fails").map_or("fails".into(), |(_, rest)| format!("fails{rest}"))
+        );
+    } else {
+        pattern.title = format!("Run {} when {failing} fails", code_span(name));
+        pattern.action = format!("{when}, run {} and try again.", code_span(&remedy));
+        pattern.steps = vec![remedy.clone()];
+        finding.lessons.push(Lesson(format!("remedy:{name}")));
+    }
+    pattern.gate.actionability = mark(5, "the same step repaired it each time");
+    if role(steps[0]) == Role::Stock && name.split(' ').any(|word| word == "git") {
+        pattern.gate.specificity = mark(2, "any agent knows this git routine");
+    }
+    if risk(&remedy) == Risk::Unsafe {
+        finding.veto =
+            Some(format!("The remedy, {}, discards work or skips a check.", code_span(&remedy)));
+    }
+}
+
+fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) {
+    let step = &strikes[0].step;
+    let speaker = step.words.iter().find(|word| {
+        strikes
+            .iter()
+            .all(|strike| strike.step.words.contains(word) && strike.line.contains(word.as_str()))
+    });
+    let names = phrasing::by_frequency(strikes.iter().map(|strike| &strike.step.name));
+    let subject = code_span(speaker.filter(|_| cause != Cause::Denied).unwrap_or(names[0]));
+    (pattern.title, pattern.action) = match cause {
+        Cause::Missing if step.kind == StepKind::Skill => {
+            let name = code_span(step.name.trim_start_matches('/'));
+            (
+                format!("There is no skill named {name}"),
+                format!(
+                    "There is no skill named {name}, so do that work directly. Loading it fails with \"{error}\"."
+                ),
+            )
+        }
+        Cause::Missing => (
+            format!("{subject} is not installed"),
+            format!(
+                "Don't call {subject}: it is not installed here, and fails with \"{error}\". Use something else, or ask the user to install it."
+            ),
+        ),
+        Cause::NeedsUser => (
+            format!("Leave {subject} to the user"),
+            format!(
+                "Don't run {subject} yourself: it fails with \"{error}\". Give the user the command, and ask them to run it."
+            ),
+        ),
+        Cause::UnmatchedGlob => {
+            pattern.trigger = "When an argument holds `*`, `?` or `[`.".into();
+            (
+                "Quote globs and URLs, because the shell is zsh".into(),
+                "Quote any argument that holds `*`, `?` or `[` unless the shell should expand it. The shell is zsh, which stops with \"no matches found\" when a pattern matches no file.".into(),
+            )
+        }
+        Cause::WrongFolder => {
+            pattern.trigger = "When you change folder in a command.".into();
+            let example =
+                phrasing::by_frequency(strikes.iter().map(|strike| command_line(&strike.step)))
+                    .remove(0);
+            if example.contains(" /") || example.contains(" ~") {
+                pattern.gate.actionability = mark(1, "the folder was simply not there");
+            }
+            (
+                "Give `cd` an absolute path".into(),
+                format!(
+                    "Give `cd` an absolute path. The shell stays in the folder of the last command, so {} fails with \"No such file or directory\".",
+                    code_span(&example)
+                ),
+            )
+        }
+        _ => (
+            format!("Ask for permission when {subject} is denied"),
+            format!(
+                "When {subject} fails with \"{error}\", the sandbox or a permission is the cause, not the code. Ask the user to approve or run it."
+            ),
+        ),
+    };
+}
+
+/// The commonest message, with an ellipsis for whatever differs between the sessions.
+fn common_message(strikes: &[&Strike]) -> String {
+    let mut one_each = strikes.to_vec();
+    one_each.dedup_by_key(|strike| &strike.member.origin.session);
+    let messages: Vec<_> = one_each.iter().map(|strike| cause::message(&strike.line)).collect();
+    let is_shared = |text: &str| {
+        messages.iter().filter(|message| message.contains(text)).count() * 4 >= messages.len() * 3
+    };
+    let mut words = Vec::<String>::new();
+    for word in phrasing::by_frequency(messages.iter().copied())[0].split_whitespace() {
+        let is_hash = word.len() >= 12 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let folder = word
+            .rmatch_indices('/')
+            .map(|(end, _)| &word[..=end])
+            .find(|folder| folder.len() > 2 && is_shared(folder));
+        let word = if is_shared(word) && !is_hash {
+            word.to_owned()
+        } else {
+            format!("{}…", folder.unwrap_or_default().trim_start_matches(['\'', '"']))
+        };
+        if word != "…" || !words.last().is_some_and(|last| last.ends_with('…')) {
+            words.push(word);
+        }
+    }
+    let message = words.join(" ").replace('"', "'");
+    let first_part = message.split("; ").next().unwrap_or_default();
+    shorten(first_part.trim_end_matches('.'), QUOTED_CHARS).into_owned()
+}

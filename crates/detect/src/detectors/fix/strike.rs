@@ -1,0 +1,211 @@
+//! One failure, and what happened between it and the next success.
+
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use patternd_model::{Run, RunResult, Sighting, SightingBody, Step, StepKind};
+
+use super::cause::{self, Cause};
+use crate::detectors::Member;
+use crate::steps::{Change, Role, changes, command_line, role};
+use crate::{Checkouts, Session};
+
+/// How far a failure is followed in search of a success.
+const FOLLOWED_CALLS: usize = 40;
+const FOLLOWED_TIME: SignedDuration = SignedDuration::from_hours(2);
+/// A different program does the same job only if it comes this soon.
+const SWAP_REACH: usize = 3;
+/// Of the steps in between, only the last few can be what made the difference.
+const STEPS_BETWEEN: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Signature(String),
+    /// Errors worded differently, which all name the folder that was then cleared.
+    Cleanup(String),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Strike {
+    pub member: Member,
+    pub step: Step,
+    /// The line that names the cause.
+    pub line: String,
+    pub cause: Cause,
+    pub signature: String,
+    /// `None` if the job never succeeded in this session.
+    pub recovery: Option<Recovery>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Recovery {
+    /// The attempt that worked.
+    pub step: Step,
+    pub changes: Vec<Change>,
+    /// What ran in between, with the name that it is compared by.
+    pub between: Vec<(String, Step)>,
+    /// Files changed in between, which may be the real remedy.
+    pub edited: bool,
+}
+
+impl Strike {
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        let between = self.recovery.iter().flat_map(|recovery| &recovery.between);
+        let cleanups =
+            between.filter(|(name, _)| name.starts_with("rm ") && self.line.contains(&name[3..]));
+        [Key::Signature(self.signature.clone())]
+            .into_iter()
+            .chain(cleanups.map(|(name, _)| Key::Cleanup(name.clone())))
+    }
+}
+
+pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Strike>> {
+    let strikes = session.sightings.iter().enumerate().filter_map(|(index, sighting)| {
+        let SightingBody::Run(run @ Run { result: RunResult::Failed(lines), .. }) = &sighting.body
+        else {
+            return None;
+        };
+        let line = checkouts.relative(lines.first()?).into_owned();
+        let step = culprit(run, lines)?;
+        let (cause, signature) = (cause::classify(&line), cause::signature(&line));
+        let found_nothing = role(step) == Role::Looking
+            && cause == Cause::Other
+            && line.to_lowercase().contains("no such file");
+        if signature.len() < 6 || found_nothing {
+            return None;
+        }
+        let member = Member::new(
+            sighting,
+            &format!("{} → {}", checkouts.relative(&command_line(step)), cause::message(&line)),
+        );
+        let recovery = recovery(run, step, &line, &session.sightings[index..], checkouts);
+        Some(Arc::new(Strike { member, step: step.clone(), line, cause, signature, recovery }))
+    });
+    strikes.collect()
+}
+
+/// The step that the failure's lines speak of, else the last that does anything.
+fn culprit<'a>(run: &'a Run, lines: &[String]) -> Option<&'a Step> {
+    let mentions = |step: &Step| {
+        let is_named = |word: &&String| lines.iter().any(|line| names(line, word));
+        let named = step.words.iter().filter(is_named).count();
+        let speaks = step
+            .words
+            .first()
+            .is_some_and(|program| cause::message(&lines[0]).starts_with(&format!("{program}:")));
+        let is_glob = cause::classify(&lines[0]) == Cause::UnmatchedGlob;
+        if speaks {
+            usize::MAX
+        } else if role(step) > Role::Looking
+            || is_glob
+            || cause::classify(&lines[0]) == Cause::Missing
+        {
+            named
+        } else {
+            0
+        }
+    };
+    run.steps.iter().max_by_key(|step| (mentions(step), role(step) > Role::Looking))
+}
+
+fn names(line: &str, word: &str) -> bool {
+    let is_name = |c: char| c.is_alphanumeric() || "-_/.".contains(c);
+    word.len() > 1
+        && line.match_indices(word).any(|(start, _)| {
+            !line[..start].ends_with(is_name) && !line[start + word.len()..].starts_with(is_name)
+        })
+}
+
+fn recovery(
+    failed: &Run,
+    step: &Step,
+    line: &str,
+    from_failure: &[Sighting],
+    checkouts: &Checkouts,
+) -> Option<Recovery> {
+    let (failure, later) = from_failure.split_first()?;
+    let later = later.iter().take_while(|each| each.at.duration_since(failure.at) < FOLLOWED_TIME);
+    let (mut between, mut edited, mut calls, mut attempts) = (Vec::<&Step>::new(), false, 0, 0);
+    for sighting in later.filter(|each| each.origin.unattended == failure.origin.unattended) {
+        let run = match &sighting.body {
+            SightingBody::Run(run) if calls < FOLLOWED_CALLS => run,
+            SightingBody::Run(_) => break,
+            SightingBody::Edit(edit) => {
+                edited |= edit.result == RunResult::Succeeded;
+                continue;
+            }
+            _ => continue,
+        };
+        calls += 1;
+        if run.result != RunResult::Succeeded {
+            continue;
+        }
+        for (position, next) in run.steps.iter().enumerate() {
+            let may_swap = attempts < SWAP_REACH && !edited && !failed.steps.contains(next);
+            if let Some(changes) = same_job(step, next, line, may_swap) {
+                let moved = run.steps[..position]
+                    .iter()
+                    .filter(|each| each.name == "cd" && !failed.steps.contains(each));
+                let steps = between.iter().rev().take(STEPS_BETWEEN).rev().copied().chain(moved);
+                let between =
+                    steps.map(|each| (remedy_name(each, checkouts), each.clone())).collect();
+                return Some(Recovery { step: next.clone(), changes, between, edited });
+            }
+            if role(next) > Role::Looking && failed.steps.iter().all(|own| own.name != next.name) {
+                between.retain(|earlier| *earlier != next);
+                between.push(next);
+            }
+        }
+        attempts += usize::from(run.steps.iter().any(|each| role(each) > Role::Looking));
+    }
+    None
+}
+
+fn same_job(failed: &Step, next: &Step, line: &str, may_swap: bool) -> Option<Vec<Change>> {
+    let last_word = failed.name.rsplit(' ').next().unwrap_or_default();
+    let Some(changes) = changes(failed, next) else {
+        // `npm test` has no script, and `npm run test:unit` follows.
+        let is_renamed = may_swap
+            && failed.kind == StepKind::Command
+            && failed.words.first() == next.words.first()
+            && next.name.contains(last_word)
+            && names(line, last_word)
+            && line.to_lowercase().contains("missing");
+        return is_renamed
+            .then(|| vec![Change::SwapsProgram(failed.name.clone(), next.name.clone())]);
+    };
+    match changes.first() {
+        Some(Change::SwapsProgram(from, _)) => {
+            let is_blamed = from.split(' ').any(|word| names(line, word));
+            let is_peer = failed.words.first() != next.words.first()
+                && role(next) > Role::Looking
+                && role(failed) > Role::Looking;
+            let is_replacement =
+                is_blamed && (role(next) > Role::Looking || role(failed) == Role::Looking);
+            (may_swap && (is_replacement || is_peer)).then_some(changes)
+        }
+        _ => Some(changes),
+    }
+}
+
+/// A step's name. For those that act on a path, the first two parts of that path too.
+fn remedy_name(step: &Step, checkouts: &Checkouts) -> String {
+    let operand = step.words.iter().skip(1).find(|word| !word.starts_with(['-', '+']));
+    match operand
+        .filter(|_| matches!(&*step.name, "rm" | "cd" | "mkdir" | "cp" | "chmod" | "source" | "."))
+    {
+        Some(path) => {
+            let path = checkouts.relative(path);
+            format!(
+                "{} {}",
+                step.name,
+                path.split('/')
+                    .filter(|part| !part.is_empty())
+                    .take(2)
+                    .collect::<Vec<_>>()
+                    .join("/")
+            )
+        }
+        None => step.name.clone(),
+    }
+}

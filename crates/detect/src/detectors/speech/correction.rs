@@ -1,0 +1,112 @@
+//! What the human had to say twice: bans, choices, reminders and reports of a failing check.
+
+use patternd_model::text::code_span;
+use patternd_model::{Gate, Kind, Mark, Pattern};
+
+use super::follow_up::FollowUp;
+use super::grouping::{Group, Key};
+use crate::detectors::{Finding, mark};
+use crate::steps::Role;
+use crate::words::{Class, Mood, phrasing};
+
+pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
+    let wordings = group.wordings(3);
+    let order = phrasing::sentence(&wordings[0]);
+    let refused = phrasing::by_frequency(
+        group.members.iter().filter_map(|each| Some(&each.refused.as_ref()?.name)),
+    );
+    let refused = refused.first().filter(|_| group.share(|each| each.refused.is_some()) > 0.5);
+    let folder = group.members.iter().find_map(|each| each.refused.as_ref()?.folder.as_ref());
+    let mut pattern =
+        Pattern { kind: Kind::Correction, title: phrasing::title(&order), ..Pattern::default() };
+    let mut actionability = match group.typical()[0].reading.mood {
+        Mood::Order => mark(4, "it is an instruction"),
+        Mood::Fragment if group.share(|each| each.reading.corrects) > 0.5 => {
+            mark(3, "it is put as an objection")
+        }
+        _ => mark(2, "it says what is wrong, but not what to do"),
+    };
+    match (group.key, folder, refused, failing_check(group, follow_up)) {
+        (Key::Folder(_), Some(folder), ..) => {
+            pattern.title = format!("Ask before adding to {}", code_span(folder));
+            pattern.trigger =
+                format!("Before you create or commit anything in {}.", code_span(folder));
+            pattern.action = format!(
+                "Ask before you create or commit anything in {}. The user has stopped that to say {}.",
+                code_span(folder),
+                phrasing::quoted_list(&wordings, "and")
+            );
+        }
+        (.., Some(check)) => {
+            pattern.title = format!("Run {} before handing work back", code_span(check));
+            pattern.trigger = "Before you commit, push or report a change as done.".into();
+            pattern.action = format!(
+                "Run {} and fix what it reports before you commit, push or report a change as done.",
+                code_span(check)
+            );
+            pattern.notes = vec![format!(
+                "The user has had to report {}.",
+                phrasing::quoted_list(&wordings, "and")
+            )];
+            actionability = mark(5, "one command prevents it");
+        }
+        (_, _, Some(step), _) => {
+            pattern.trigger = format!("Before you run {}.", code_span(step));
+            pattern.action =
+                format!("Before you run {}: {}.", code_span(step), phrasing::lower_first(&order));
+        }
+        _ => {
+            pattern.trigger = "Whenever you work in this project.".into();
+            pattern.action = phrasing::full_stop(&order);
+        }
+    }
+    pattern.gate =
+        Gate { specificity: specificity(group), actionability, scope_fit: scope_fit(group) };
+    Finding { pattern, ..Finding::default() }
+}
+
+/// The command behind "the build is failing": the step that the complaint names.
+fn failing_check<'a>(group: &Group, follow_up: &'a FollowUp) -> Option<&'a String> {
+    let reports_trouble = group.core.iter().any(|word| word.class == Class::Trouble);
+    let is_check = |name: &str| !name.split(' ').any(|word| word == "git");
+    let check = follow_up
+        .steps
+        .iter()
+        .find(|step| step.is_named && step.role > Role::Looking && is_check(&step.name));
+    check
+        .filter(|_| reports_trouble)
+        .map(|step| if step.line.contains('<') { &step.name } else { &step.line })
+}
+
+fn specificity(group: &Group) -> Mark {
+    let is_explicit = group.share(|each| each.reading.corrects) >= 0.5;
+    let is_brief = group.share(|each| each.reading.words.len() <= 4) >= 0.5;
+    match group.key {
+        Key::Folder(_) if group.members.iter().any(|each| each.reading.corrects) => {
+            mark(4, "it was said on refusing changes to one folder")
+        }
+        Key::Folder(_) => mark(2, "the refusals had different reasons"),
+        Key::Refusal { .. } if group.cohesion >= 0.5 => {
+            mark(5, "it was said on refusing the same step")
+        }
+        Key::Choice { .. } if group.cohesion >= 0.7 || group.cohesion >= 0.35 && is_brief => {
+            mark(4, "it names what to use or avoid")
+        }
+        _ if group.cohesion < 0.6 => {
+            mark(2, "the clauses share a word but object to different things")
+        }
+        _ if group.is_about_process() => mark(4, "it names a part of the development process"),
+        _ if is_explicit && group.cohesion >= 0.7 => {
+            mark(3, "it is said in nearly the same words each time")
+        }
+        _ => mark(2, "it is a topic of the work, not a way of working"),
+    }
+}
+
+fn scope_fit(group: &Group) -> Mark {
+    match group.days() {
+        1 => mark(3, "nothing limits it to one occasion"),
+        2 | 3 => mark(4, "it had to be said on several days"),
+        _ => mark(5, "it had to be said on many days"),
+    }
+}

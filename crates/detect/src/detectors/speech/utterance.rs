@@ -1,0 +1,107 @@
+//! A clause together with the moment at which it was said.
+
+use std::sync::Arc;
+
+use patternd_model::{Channel, RecordId, RunResult, SightingBody, Step};
+
+use crate::detectors::Member;
+use crate::steps::{Role, role};
+use crate::words::Reading;
+use crate::{Checkouts, Session};
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Utterance {
+    pub member: Member,
+    pub reading: Reading,
+    /// Which of the session's turns it belongs to, from 0.
+    pub turn: usize,
+    pub moment: Moment,
+    /// The step that the user refused in saying this.
+    pub refused: Option<Refused>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Moment {
+    /// The session's first prompt.
+    Opening,
+    /// The agent had changed files in the turns just before.
+    AfterEdits,
+    /// On a refusal or an interrupt, or while the agent worked.
+    Stopping,
+    Other,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Refused {
+    pub name: String,
+    /// The folder that the step was about to act on, when it is two levels deep or more.
+    pub folder: Option<String>,
+}
+
+pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Utterance>> {
+    let mut utterances = Vec::new();
+    let mut refusals = Vec::<(RecordId, &[Step])>::new();
+    let (mut turn, mut prompts) = (0, 0);
+    let (mut edited_in, mut interrupted, mut moment) = (None, false, Moment::Opening);
+    for sighting in &session.sightings {
+        match &sighting.body {
+            SightingBody::Edit(_) => edited_in = Some(turn),
+            SightingBody::Interrupt => interrupted = true,
+            SightingBody::Run(run) if run.result == RunResult::Refused => {
+                refusals.push((sighting.id.0, &run.steps))
+            }
+            SightingBody::Clause(clause) => {
+                if sighting.id.1 == 0 {
+                    moment = match clause.channel {
+                        Channel::Feedback(_) | Channel::MidTurn => Moment::Stopping,
+                        _ if interrupted => Moment::Stopping,
+                        _ if edited_in.is_some_and(|edited| edited + 1 >= turn) => {
+                            Moment::AfterEdits
+                        }
+                        _ if prompts == 0 => Moment::Opening,
+                        _ => Moment::Other,
+                    };
+                    turn += usize::from(clause.channel == Channel::Typed);
+                    (prompts, interrupted) = (prompts + 1, false);
+                }
+                let refusal =
+                    refusals.iter().rfind(|(call, _)| clause.channel == Channel::Feedback(*call));
+                let text = checkouts.relative(&clause.text);
+                utterances.push(Arc::new(Utterance {
+                    member: Member::new(sighting, &text),
+                    reading: Reading::of(&text),
+                    turn,
+                    moment,
+                    refused: refusal.and_then(|(_, steps)| Refused::among(steps, checkouts)),
+                }));
+            }
+            _ => {}
+        }
+    }
+    utterances
+}
+
+impl Refused {
+    fn among(steps: &[Step], checkouts: &Checkouts) -> Option<Self> {
+        let step =
+            steps.iter().filter(|step| role(step) > Role::Looking).max_by_key(|step| role(step))?;
+        let paths = steps
+            .iter()
+            .flat_map(|step| step.words.iter().skip(1))
+            .map(|word| checkouts.relative(word));
+        let folder = paths.filter(|path| !path.contains(['=', ' ', ':', '"'])).find_map(|path| {
+            let (parent, name) = path.rsplit_once('/')?;
+            let folder = if name.contains('.') { parent } else { &path };
+            (folder.contains('/') && !folder.starts_with(['/', '~', '.']))
+                .then(|| folder.to_owned())
+        });
+        Some(Self { name: step.name.clone(), folder })
+    }
+}
+
+impl Utterance {
+    /// Whether the user was setting the agent right, by their words or by stopping it.
+    pub fn corrects(&self) -> bool {
+        self.reading.corrects || self.refused.is_some()
+    }
+}

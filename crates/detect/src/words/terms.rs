@@ -1,0 +1,170 @@
+//! Reduces text to terms that survive inflection, synonyms and most typos.
+
+use frostem::{Algorithm, Stemmer};
+use patternd_model::RecordId;
+
+use super::lexicon::{
+    self, Class, FILLER_CHARACTERS, NEGATIONS, NEGATIONS_AFTER, NEGATIONS_UNSPACED,
+};
+
+/// Keeping only the start of a word folds endings in any language, and typos late in the word.
+const TERM_CHARS: usize = 6;
+/// Files that hold a project's notes. A source file, in contrast, is the topic of the week.
+const NOTE_FILES: &[&str] = &["md", "mdx", "rst", "txt", "org"];
+
+/// A word's identity. Lessons hold these, so the way they are made must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Term(pub u64);
+
+impl Term {
+    pub fn of(word: &str) -> Self {
+        Self(RecordId::of(&[word]).0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Word {
+    pub term: Term,
+    pub class: Class,
+    /// It stands after "don't", "instead of" or the like.
+    pub negated: bool,
+}
+
+impl Word {
+    /// Whether it names a subject by itself.
+    pub fn is_telling(&self) -> bool {
+        matches!(self.class, Class::Process | Class::Open)
+    }
+}
+
+/// The English stem of a lower-case word. Other languages pass nearly unchanged.
+pub(crate) fn stem(word: &str) -> String {
+    Stemmer::new(Algorithm::English).stem(word).into_owned()
+}
+
+/// The words of `text` that carry meaning, in order.
+pub(crate) fn words_of(text: &str) -> Vec<Word> {
+    let mut text = text.to_lowercase().replace('’', "'");
+    for long in ["pull request", "merge request"] {
+        text = text.replace(long, "pr");
+    }
+    let mut words = Vec::new();
+    for segment in text.split([',', '，', '、', ';', '(', ')']) {
+        let postfix = NEGATIONS_AFTER.iter().find_map(|marker| segment.split_once(marker));
+        let (before, rest) = postfix.unwrap_or(("", segment));
+        read_segment(before, true, &mut words);
+        read_segment(rest, false, &mut words);
+    }
+    words
+}
+
+fn read_segment(segment: &str, mut negated: bool, words: &mut Vec<Word>) {
+    let mut tokens = segment
+        .split_whitespace()
+        .filter(|token| !token.contains("://"))
+        .flat_map(pieces)
+        .peekable();
+    while let Some(token) = tokens.next() {
+        if token.starts_with(is_unspaced) {
+            let marker = NEGATIONS_UNSPACED.iter().find_map(|marker| token.split_once(marker));
+            let (before, after) = marker.unwrap_or((token, ""));
+            read_unspaced(before, negated, words);
+            negated |= marker.is_some();
+            read_unspaced(after, negated, words);
+        } else if NEGATIONS.contains(&token) {
+            // "Use this instead" and "I'd rather have" negate nothing.
+            let needs = [("instead", "of"), ("rather", "than")]
+                .into_iter()
+                .find(|(word, _)| *word == token);
+            negated |= needs.is_none_or(|(_, link)| tokens.peek() == Some(&link));
+        } else if token == "but" {
+            negated = false;
+        } else if let Some((term, class)) = classify(token) {
+            words.push(Word { term, class, negated });
+        }
+    }
+}
+
+/// Splits at punctuation and changes of script. A path gives only its file's name.
+fn pieces(token: &str) -> impl Iterator<Item = &str> {
+    let is_path = token.contains('/') && token.trim_end_matches('.').contains('.');
+    let mut rest = if is_path { token.rsplit('/').next().unwrap_or(token) } else { token };
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let unspaced = rest.starts_with(is_unspaced);
+        let continues =
+            |c: char| is_unspaced(c) == unspaced && (c.is_alphanumeric() || "'._".contains(c));
+        let (piece, after) = rest.split_at(rest.find(|c| !continues(c)).unwrap_or(rest.len()));
+        rest = after;
+        Some(piece.trim_end_matches(['.', '\'', '_'])).filter(|piece| !piece.is_empty())
+    })
+}
+
+fn classify(token: &str) -> Option<(Term, Class)> {
+    if let Some((name, ending)) = token.rsplit_once('.') {
+        return match NOTE_FILES.contains(&ending) {
+            true => Some((classify(name).map_or(Term::of(name), |(term, _)| term), Class::Process)),
+            false => token.contains(char::is_alphabetic).then(|| (Term::of(token), Class::Open)),
+        };
+    }
+    let digits = token.bytes().filter(u8::is_ascii_digit).count();
+    if lexicon::is_filler(token) || token.len() < 2 || digits > 1 {
+        return None;
+    }
+    let known = |(class, word)| (Term::of(word), class);
+    if let Some(found) = lexicon::look_up(token) {
+        return Some(known(found));
+    }
+    let stem = stem(token);
+    // Korean endings follow a stem that is nearly always two syllables.
+    let length = if token.starts_with(|c| ('가'..='힣').contains(&c)) { 2 } else { TERM_CHARS };
+    let start = stem.char_indices().nth(length).map_or(&*stem, |(end, _)| &stem[..end]);
+    let found = lexicon::look_up(&stem).or_else(|| lexicon::misspelt(token));
+    Some(found.map_or((Term::of(start), Class::Open), known))
+}
+
+/// Chinese and Japanese have no spaces, so each pair of neighbouring characters is a term.
+fn read_unspaced(run: &str, negated: bool, words: &mut Vec<Word>) {
+    let is_filler = |c: char| FILLER_CHARACTERS.contains(c) || ('ぁ'..='ゟ').contains(&c);
+    for part in run.split(is_filler).filter(|part| !part.is_empty()) {
+        let starts: Vec<_> =
+            part.char_indices().map(|(start, _)| start).chain([part.len()]).collect();
+        let is_loanword = part.chars().all(|c| ('ァ'..='ヿ').contains(&c));
+        let size = if is_loanword { starts.len() } else { starts.len().min(3) };
+        for gram in starts.windows(size).map(|ends| &part[ends[0]..ends[size - 1]]) {
+            let open = if gram.chars().count() > 1 { Class::Open } else { Class::Vague };
+            let (class, word) = lexicon::look_up(gram).unwrap_or((open, gram));
+            words.push(Word { term: Term::of(word), class, negated });
+        }
+    }
+}
+
+pub(super) fn is_unspaced(c: char) -> bool {
+    matches!(c, 'ぁ'..='ヿ' | '\u{3400}'..='\u{9fff}' | '\u{e01}'..='\u{e4e}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inflection_synonyms_and_typos_give_the_same_terms() {
+        assert_eq!(words_of("Open a pull request"), words_of("create the PRs"));
+        assert_eq!(words_of("update docs/CHANGELOG.md"), words_of("updating the changleog"));
+    }
+
+    #[test]
+    fn negation_covers_only_the_rejected_choice() {
+        for text in [
+            "use pnpm instead of npm",
+            "nimm pnpm statt npm",
+            "用 pnpm，别用 npm",
+            "npmではなくpnpmを使って",
+        ] {
+            let negated = |word| {
+                words_of(text).iter().find(|each| each.term == Term::of(word)).unwrap().negated
+            };
+            assert!(negated("npm") && !negated("pnpm"), "{text}");
+        }
+    }
+}
