@@ -11,6 +11,8 @@ mod name;
 mod refusal;
 mod render;
 mod surroundings;
+#[cfg(test)]
+mod testing;
 
 pub use draft::{Draft, Extension, diff};
 pub use install::{Installation, Undone};

@@ -1,1 +1,151 @@
+use std::time::{Duration, Instant};
 
+use patternd_model::Coverage;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use super::*;
+use crate::testing::{draft, now, rule, skill, strings};
+
+#[test]
+fn a_skill_has_a_mission_a_trigger_operations_and_safety() {
+    let expected = r#"---
+name: cut-a-release
+description: 'Cut a release. Use when the user says "cut a release". The user may say "ship it".'
+---
+
+# Cut a release
+
+## Mission
+
+Build the changelog, tag and publish.
+
+## When to use
+
+When the user says "cut a release".
+
+The user may say "ship it".
+
+## Operations
+
+1. `just changelog`
+2. `git tag <version>`
+3. `just publish` (ask first)
+
+Keep in mind:
+
+- The user added: "don't forget the docs".
+
+## Safety
+
+- `just publish` cannot be undone: get the user's confirmation first.
+- If a step fails, fix the cause or tell the user. Do not skip or force it.
+"#;
+    assert_eq!(draft(&skill()).text, expected);
+}
+
+#[test]
+fn a_rule_is_its_action() {
+    assert_eq!(draft(&rule("lint")).text, "- Run `just lint`, not `make lint`.\n");
+}
+
+#[test]
+fn an_edit_may_rename_and_comes_from_any_editor() {
+    let draft = draft(&skill());
+    let saved = format!("\u{feff}{}", draft.text.replace("cut-a-", "make-a-").replace('\n', "\r\n"));
+    assert_eq!(draft.edited(&saved).unwrap(), draft.renamed("make-a-release").unwrap());
+    assert!(matches!(draft.edited(""), Err(Refusal::Lint(_))));
+    assert!(draft.renamed("My Skill").unwrap_err().to_string().ends_with("--name my-skill"));
+    assert_eq!(draft.renamed("2026").unwrap().check().ok(), Some(()));
+}
+
+#[test]
+fn a_covered_skill_gets_only_its_missing_lines_unless_it_is_named() {
+    let missing = strings(&["just changelog"]);
+    let coverage = Coverage { path: "/s/SKILL.md".into(), skill: Some("release".into()), missing };
+    let addition = draft(&Pattern { covered_by: Some(coverage), ..skill() });
+
+    assert_eq!(addition.text, "## Also in practice\n\n- Run `just changelog`\n");
+    assert_eq!(addition.renamed("cut-a-release").unwrap(), draft(&skill()));
+}
+
+/// Markers, their halves, and what could glue halves together or pry a code span open.
+const FRAGMENTS: &[&str] = &[
+    "!", "`", "``", "```", "$", "1", "0", "ARGUMENTS", "{", "}", "CLAUDE_", "${CLAUDE_SESSION_ID}",
+    "@", "~/", "a.md", ".", "-", "--", "---", ">", "<", "<!", "/", "|", "system", "ultra", "think",
+    "\x1b", "[2J", "\u{202e}", "\u{200b}", "\u{85}", "\u{a0}", "\n", "\r", "\t", " ", " ", "\\", "'",
+    "\"", "(", ")", "[", "]", ":", "*", "_", "#", "~~~", "&", ";", "x", "é", "用", "1.",
+];
+
+fn hostile_text() -> impl Strategy<Value = String> {
+    let fragment = prop_oneof![
+        20 => proptest::sample::select(FRAGMENTS).prop_map(str::to_owned),
+        1 => any::<char>().prop_map(String::from),
+    ];
+    proptest::collection::vec(fragment, 0..14).prop_map(|fragments| fragments.concat())
+}
+
+/// Checks `property` on seeded input, or for `PATTERND_FUZZ_SECONDS` on fresh input.
+fn for_hostile_texts(property: impl Fn([String; 4])) {
+    let config = Config { cases: 400, failure_persistence: None, ..Config::default() };
+    let run = |mut runner: TestRunner| {
+        let texts = std::array::from_fn::<_, 4, _>(|_| hostile_text());
+        let outcome = runner.run(&texts, |texts| {
+            property(texts);
+            Ok(())
+        });
+        outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    };
+    run(TestRunner::new_with_rng(config.clone(), TestRng::deterministic_rng(RngAlgorithm::ChaCha)));
+    let seconds = std::env::var("PATTERND_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
+    let end = Instant::now() + Duration::from_secs(seconds);
+    while Instant::now() < end {
+        run(TestRunner::new(config.clone()));
+    }
+}
+
+#[test]
+fn no_input_puts_a_live_marker_in_a_draft() {
+    for_hostile_texts(|[first, second, third, fourth]| {
+        let excerpt = String::new();
+        let evidence = [Excerpt { at: now(), session: first.as_str().into(), agent: "a".into(), excerpt }];
+        let pattern = Pattern {
+            name: first.clone(),
+            title: first.clone(),
+            trigger: second.clone(),
+            action: third.clone(),
+            steps: vec![fourth.clone(), first.clone()],
+            needs_confirmation: vec![fourth.clone()],
+            notes: vec![second.clone(), fourth.clone()],
+            phrases: vec![third.clone(), fourth.clone()],
+            files: vec![second.clone(), third.clone()],
+            ..Pattern::default()
+        };
+        let missing = vec![first, third];
+        let covered_by = Some(Coverage { path: "s".into(), skill: Some("s".into()), missing });
+        for pattern in [
+            Pattern { form: Form::Rule, ..pattern.clone() },
+            Pattern { form: Form::Skill, ..pattern.clone() },
+            Pattern { covered_by, ..pattern },
+        ] {
+            let draft = Draft::new(&pattern, &evidence, now());
+            draft.check().unwrap_or_else(|refusal| panic!("{refusal}\n{}", draft.text));
+            // Apart from the lint, which might share a blind spot with the renderer.
+            for marker in ["!`", "```!", "$0", "$1", "$ARGUMENTS", "${CLAUDE_SESSION_ID}", "<!--", "-->", "\x1b", "\u{202e}"] {
+                assert!(!draft.text.contains(marker), "{marker} in {}", draft.text);
+                assert!(!draft.provenance.contains(marker), "{}", draft.provenance);
+            }
+            let fences = draft.text.lines().filter(|line| line.trim() == "---").count();
+            assert_eq!(fences, if draft.is_whole_skill() { 2 } else { 0 });
+        }
+    });
+}
+
+#[test]
+fn the_lint_refuses_a_marker_among_any_text() {
+    for_hostile_texts(|[header, before, after, _]| {
+        let text = format!("---\nname: a\ndescription: {header}\n---\n{before}!`{after}");
+        assert_ne!(lint(Form::Skill, &text), []);
+        assert_ne!(lint(Form::Rule, &text), []);
+    });
+}

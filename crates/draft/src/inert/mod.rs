@@ -41,12 +41,14 @@ pub(crate) fn line(markdown: &str, form: Form) -> String {
 /// A bare command as an inert code span.
 pub(crate) fn command(command: &str, form: Form) -> String {
     let command = shell::requote(command.trim(), form);
-    match command.chars().next_back() {
-        None => String::new(),
-        // Markdown drops one space from each end.
-        Some('!') if !command.contains('`') => code_span(&format!(" {command} ")),
-        Some(_) => code_span(&command),
+    if command.is_empty() {
+        return command;
     }
+    // Markdown drops one space from each end of a span.
+    let needs_padding = command.ends_with('!') && !command.contains('`');
+    let span = code_span(&if needs_padding { format!(" {command} ") } else { command });
+    // The command has no " @" left, so this one comes from padding.
+    if form == Form::Skill { span.replacen(" @", " \\@", 1) } else { span }
 }
 
 /// Whether a reader would not see `c`, or a terminal would act on it.
