@@ -1,0 +1,160 @@
+//! Where logs are looked for, and which files there are logs.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use patternd_model::Folders;
+
+use crate::formats::{self, Habitat};
+
+/// The places to read: the agents' own folders, and whatever the user added.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roots {
+    pub(crate) home: PathBuf,
+    defaults: Vec<PathBuf>,
+    added: Vec<PathBuf>,
+}
+
+/// One folder or file to follow. It need not exist yet.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Root {
+    pub path: PathBuf,
+    pub kind: RootKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RootKind {
+    /// A folder that holds nothing but logs.
+    Logs,
+    /// A folder of the user's choosing, which may hold other files too.
+    Mixed,
+    /// One file, whatever its name, and its rotated copies.
+    File,
+}
+
+impl Roots {
+    pub fn defaults(folders: &Folders) -> Self {
+        Self { defaults: agent_folders(folders), ..Self::only(folders, []) }
+    }
+
+    /// Each path is a log, a folder of logs or a project.
+    pub fn only(folders: &Folders, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { home: folders.home.clone(), defaults: Vec::new(), added: Vec::new() }.and(paths)
+    }
+
+    #[must_use]
+    pub fn and(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        // Journals take their project from their path, so it must be the one agents would record.
+        let settled = |path: PathBuf| match path.is_dir() {
+            true => path.canonicalize().unwrap_or(path),
+            false => std::path::absolute(&path).unwrap_or(path),
+        };
+        self.added.extend(paths.into_iter().map(settled));
+        self
+    }
+
+    pub fn places(&self) -> Vec<PathBuf> {
+        [&self.defaults[..], &self.added].concat()
+    }
+
+    pub(crate) fn added(&self) -> impl Iterator<Item = &Path> {
+        self.added.iter().map(PathBuf::as_path)
+    }
+
+    /// What the places amount to on the disk as it is now.
+    pub(crate) fn resolve(&self) -> Vec<Root> {
+        let root = |kind| move |path| Root { path, kind };
+        let mut roots: Vec<_> = self.defaults.iter().cloned().map(root(RootKind::Logs)).collect();
+        for path in &self.added {
+            if is_project(path) {
+                roots.extend(log_folders_of(path).map(root(RootKind::Mixed)));
+            } else {
+                let kind = if path.is_file() { RootKind::File } else { RootKind::Mixed };
+                roots.push(root(kind)(path.clone()));
+            }
+        }
+        roots.sort();
+        roots.dedup_by(|next, kept| next.path == kept.path);
+        roots
+    }
+}
+
+impl Root {
+    /// The folder to list and to watch.
+    pub fn folder(&self) -> &Path {
+        match self.kind {
+            RootKind::File => self.path.parent().unwrap_or(&self.path),
+            _ => &self.path,
+        }
+    }
+
+    pub fn holds_log(&self, file: &Path) -> bool {
+        let name = name_of(file);
+        match self.kind {
+            RootKind::File => {
+                let suffix = name.strip_prefix(name_of(&self.path));
+                file == self.path
+                    || file.parent() == self.path.parent() && suffix.is_some_and(is_log_suffix)
+            }
+            _ => {
+                has_log_name(file) && file.parent().is_some_and(|folder| self.holds_folder(folder))
+            }
+        }
+    }
+
+    pub fn holds_folder(&self, folder: &Path) -> bool {
+        let is_bulk =
+            |name: &OsStr| matches!(name.to_str(), Some(".git" | "node_modules" | "target"));
+        match self.kind {
+            RootKind::File => folder == self.folder(),
+            _ => folder.strip_prefix(&self.path).is_ok_and(|below| !below.iter().any(is_bulk)),
+        }
+    }
+}
+
+fn agent_folders(folders: &Folders) -> Vec<PathBuf> {
+    let of_format = |format: &formats::Format| match format.habitat {
+        Habitat::Agent(places) => places(folders),
+        Habitat::Project(_) => Vec::new(),
+    };
+    formats::ALL.iter().flat_map(of_format).collect()
+}
+
+/// A project is not searched whole: it can be huge, and its data files are not logs.
+fn is_project(folder: &Path) -> bool {
+    let has_own_logs = || {
+        let habitats = formats::ALL.iter().map(|format| &format.habitat);
+        habitats
+            .into_iter()
+            .any(|habitat| matches!(habitat, Habitat::Project(own) if folder.join(own).is_dir()))
+    };
+    folder.join(".git").exists() || has_own_logs()
+}
+
+fn log_folders_of(project: &Path) -> impl Iterator<Item = PathBuf> {
+    let own = formats::ALL.iter().filter_map(|format| match format.habitat {
+        Habitat::Project(folder) => Some(project.join(folder)),
+        Habitat::Agent(_) => None,
+    });
+    // A home folder can look like a project.
+    own.chain(agent_folders(&Folders::below(project)).into_iter().filter(|folder| folder.is_dir()))
+}
+
+fn has_log_name(file: &Path) -> bool {
+    let name = name_of(file);
+    let is_document = name.starts_with("session-") && name.ends_with(".json");
+    // Claude Code keeps the state of a subagent workflow beside the transcripts.
+    let is_state = name == "journal.jsonl" && file.iter().any(|folder| folder == "subagents");
+    let suffix = [".jsonl", ".ndjson"].iter().find_map(|ending| Some(name.split_once(ending)?.1));
+    is_document || suffix.is_some_and(is_log_suffix) && !is_state && !name.starts_with('.')
+}
+
+/// Nothing, or what rotation and compression add to a name.
+fn is_log_suffix(suffix: &str) -> bool {
+    let is_numbered = suffix.bytes().all(|byte| byte.is_ascii_digit() || b".-_T".contains(&byte));
+    is_numbered || matches!(suffix, ".zst" | ".old" | ".bak")
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(OsStr::to_str).unwrap_or_default()
+}

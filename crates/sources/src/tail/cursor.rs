@@ -1,0 +1,92 @@
+//! How far a log has been read.
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::bytes::{Bytes, Stamp};
+use crate::formats::Format;
+use crate::transcript::{Bookmark, Session};
+
+/// How much of the start and the end of what was read must still be there.
+const PRINT_BYTES: u64 = 1024;
+
+/// Everything needed to go on reading a log. It holds no prompt, command or output.
+///
+/// Cursors are stored. A field that an older one lacks takes its default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cursor {
+    /// The file as it was before the last read, and whether that read reached its end.
+    pub(super) stamp: Stamp,
+    pub(super) at_end: bool,
+    pub(super) offset: u64,
+    head: u64,
+    tail: u64,
+    /// Bytes and skipped lines before this are in the totals, however often they are read again.
+    pub(super) counted: u64,
+    /// The offset lies inside a line that is too long.
+    pub(super) skipping: bool,
+    pub(super) format: Option<String>,
+    /// Records that no reader understood.
+    pub(super) unknown: u32,
+    pub(super) has_events: bool,
+    pub(super) session: Session,
+    pub(super) bookmarks: Vec<Bookmark>,
+}
+
+impl Cursor {
+    pub(super) fn format(&self) -> Option<&'static Format> {
+        Format::named(self.format.as_deref()?)
+    }
+
+    pub(super) fn is_current(&self, stamp: Stamp) -> bool {
+        self.at_end && self.stamp == stamp
+    }
+
+    /// Whether the log has records, and none of them means anything to us.
+    pub(super) fn has_drifted(&self) -> bool {
+        // A short session may well hold a new kind of record or two and nothing else.
+        let tolerated = if self.format.is_some() { 2 } else { 0 };
+        !self.has_events && self.unknown > tolerated
+    }
+
+    /// Whether `bytes` start as the log did that this cursor was made for.
+    pub(super) fn fits(&self, bytes: &mut Bytes) -> io::Result<bool> {
+        Ok(self.offset > 0 && print(bytes, self.offset.min(PRINT_BYTES))? == self.head)
+    }
+
+    /// Goes back to the start unless the log has only grown. Ids keep repeats from counting twice.
+    pub(super) fn verify(&mut self, bytes: &mut Bytes, stamp: Stamp) -> io::Result<()> {
+        if self.offset == 0 {
+            return Ok(());
+        }
+        let is_same_log = self.fits(bytes)?;
+        let has_grown = stamp.inode == self.stamp.inode && stamp.size > self.stamp.size;
+        if !is_same_log {
+            *self = Self::default();
+        } else if !(has_grown || stamp == self.stamp) || print(bytes, self.offset)? != self.tail {
+            self.rewind();
+        }
+        Ok(())
+    }
+
+    pub(super) fn rewind(&mut self) {
+        *self = Self { counted: self.counted, ..Self::default() };
+    }
+
+    pub(super) fn take_prints(&mut self, bytes: &mut Bytes) -> io::Result<()> {
+        self.head = print(bytes, self.offset.min(PRINT_BYTES))?;
+        self.tail = print(bytes, self.offset)?;
+        Ok(())
+    }
+}
+
+/// A hash of the bytes just before `end`.
+fn print(bytes: &mut Bytes, end: u64) -> io::Result<u64> {
+    let mut buffer = [0; PRINT_BYTES as usize];
+    let length = end.min(PRINT_BYTES);
+    let filled = bytes.fill(&mut buffer[..length as usize], end - length)?;
+    Ok(xxh3_64(&buffer[..filled]))
+}

@@ -1,0 +1,235 @@
+//! Compares the disk with what is known of it, and notes which logs have changed.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bytes::Stamp;
+use super::cursor::Cursor;
+use crate::find::Root;
+
+/// File times are coarse: a folder changed this recently may change again and keep its time.
+const UNSETTLED: Duration = Duration::from_secs(2);
+
+#[derive(Default)]
+pub struct Log {
+    /// As last seen; empty until then.
+    pub stamp: Stamp,
+    pub cursor: Option<Box<Cursor>>,
+    pub is_due: bool,
+}
+
+/// A file that has left its path, and may turn up under another.
+pub struct Departure {
+    pub path: Arc<Path>,
+    pub cursor: Box<Cursor>,
+    /// If it was held open, its last lines can still be read.
+    pub file: Option<File>,
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub roots: Vec<Root>,
+    pub logs: FxHashMap<Arc<Path>, Log>,
+    /// The logs to read, next first.
+    pub due: VecDeque<Arc<Path>>,
+    /// The logs read last, oldest first.
+    pub active: VecDeque<(Arc<Path>, File)>,
+    pub departures: Vec<Departure>,
+    /// Paths whose stored cursors are void.
+    pub gone: Vec<Arc<Path>>,
+    pub errors: BTreeMap<Arc<Path>, io::Error>,
+    /// Logs last changed before this are not read.
+    pub cutoff: Option<i64>,
+    /// Each folder as it was when listed, if that can be trusted.
+    folders: FxHashMap<Arc<Path>, Option<Stamp>>,
+    owners: FxHashMap<u64, Arc<Path>>,
+}
+
+impl Listing {
+    /// Lists every folder and checks every log.
+    pub fn sweep(&mut self) {
+        self.folders.clear();
+        for (path, _) in std::mem::take(&mut self.errors) {
+            // A log that could not be read is due again, changed or not.
+            self.logs.entry(path).and_modify(|log| log.stamp.modified = 0);
+        }
+        self.check_logs(|_| true);
+        self.check_roots();
+    }
+
+    /// Lists the roots that have appeared.
+    pub fn check_roots(&mut self) {
+        for root in self.roots.clone() {
+            if !self.folders.contains_key(root.folder()) {
+                self.check(root.folder());
+            }
+        }
+    }
+
+    pub fn check_folders(&mut self) {
+        let folders: Vec<_> = self.folders.keys().cloned().collect();
+        folders.iter().for_each(|folder| self.check(folder));
+    }
+
+    pub fn check_logs(&mut self, is_wanted: impl Fn(&Log) -> bool) {
+        let wanted = self.logs.iter().filter(|(_, log)| is_wanted(log));
+        let paths: Vec<_> = wanted.map(|(path, _)| Arc::clone(path)).collect();
+        paths.iter().for_each(|path| self.check(path));
+    }
+
+    pub fn check_active(&mut self) {
+        let paths: Vec<_> = self.active.iter().map(|(path, _)| Arc::clone(path)).collect();
+        paths.iter().for_each(|path| self.check(path));
+    }
+
+    /// Looks at one path, and at everything new below it.
+    pub fn check(&mut self, path: &Path) {
+        self.check_within(path, &mut FxHashSet::default());
+    }
+
+    /// Drops the logs that lie in no root.
+    pub fn drop_strays(&mut self) {
+        let strays = self.logs.keys().filter(|path| !self.is_log(path));
+        for path in strays.cloned().collect::<Vec<_>>() {
+            self.active.retain(|(open, _)| *open != path);
+            self.remove(&path);
+        }
+    }
+
+    /// `visited` holds the folders listed on the way, so that a loop of links ends.
+    fn check_within(&mut self, path: &Path, visited: &mut FxHashSet<(u64, u64)>) {
+        match fs::metadata(path) {
+            Ok(file) if file.is_file() => self.check_file(path, &file),
+            Ok(folder) if folder.is_dir() => {
+                if visited.insert((folder.dev(), folder.ino())) {
+                    self.check_folder(path, &folder, visited);
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                self.errors.insert(path.into(), error);
+            }
+            // Gone, a link that leads nowhere, or a pipe that would block us.
+            _ => self.remove(path),
+        }
+    }
+
+    fn check_folder(
+        &mut self,
+        path: &Path,
+        folder: &Metadata,
+        visited: &mut FxHashSet<(u64, u64)>,
+    ) {
+        let stamp = Some(Stamp::of(folder));
+        if self.folders.get(path) == Some(&stamp)
+            || !self.roots.iter().any(|root| root.holds_folder(path))
+        {
+            return;
+        }
+        let age = folder.modified().ok().and_then(|time| time.elapsed().ok());
+        self.folders.insert(path.into(), stamp.filter(|_| age.is_some_and(|age| age > UNSETTLED)));
+        let mut entries: Vec<_> = match fs::read_dir(path) {
+            Ok(entries) => {
+                entries.flatten().map(|entry| (entry.file_type().ok(), entry.path())).collect()
+            }
+            Err(error) => return drop(self.errors.insert(path.into(), error)),
+        };
+        entries.retain(|(_, entry)| {
+            !self.logs.contains_key(&**entry) && !self.folders.contains_key(&**entry)
+        });
+        // A file is known by its own name rather than by a link's.
+        entries.sort_by(|(one, a), (other, b)| {
+            let is_link = |kind: &Option<fs::FileType>| kind.is_some_and(|kind| kind.is_symlink());
+            (is_link(one), a).cmp(&(is_link(other), b))
+        });
+        for (kind, entry) in entries {
+            let is_file = kind.is_some_and(|kind| kind.is_file());
+            let leads_back = || {
+                entry.canonicalize().is_ok_and(|target| {
+                    path.canonicalize().is_ok_and(|own| own.starts_with(target))
+                })
+            };
+            let is_loop = kind.is_some_and(|kind| kind.is_symlink()) && leads_back();
+            if !is_loop && (!is_file || self.is_log(&entry)) {
+                self.check_within(&entry, visited);
+            }
+        }
+    }
+
+    fn check_file(&mut self, path: &Path, file: &Metadata) {
+        let stamp = Stamp::of(file);
+        let known = self.logs.get_key_value(path).map(|(path, log)| (Arc::clone(path), log.stamp));
+        let path = match known {
+            Some((_, seen)) if seen == stamp => return,
+            Some((path, _)) => path,
+            None if self.is_log(path) && !self.is_second_name(file) => path.into(),
+            None => return,
+        };
+        let read_inode =
+            self.logs.get(&path).and_then(|log| Some(log.cursor.as_ref()?.stamp.inode));
+        if read_inode.is_some_and(|inode| inode != stamp.inode) {
+            self.depart(&path);
+        }
+        let log = self.logs.entry(Arc::clone(&path)).or_default();
+        if log.stamp.inode != stamp.inode {
+            self.owners.remove(&log.stamp.inode);
+        }
+        self.owners.insert(stamp.inode, Arc::clone(&path));
+        let is_stale = log.stamp == Stamp::default()
+            && self.cutoff.is_some_and(|cutoff| stamp.modified < cutoff);
+        log.stamp = stamp;
+        let is_read = log.cursor.as_ref().map_or(is_stale, |cursor| cursor.is_current(stamp));
+        if !is_read && !std::mem::replace(&mut log.is_due, true) {
+            self.due.push_back(path);
+        }
+    }
+
+    /// Whether a known log is this very file. If that log was renamed instead, it departs.
+    fn is_second_name(&mut self, file: &Metadata) -> bool {
+        let Some(owner) = self.owners.get(&file.ino()).cloned() else { return false };
+        match fs::metadata(&owner) {
+            Ok(known) if known.ino() == file.ino() => return known.dev() == file.dev(),
+            Ok(other) if other.is_file() => self.check_file(&owner, &other),
+            _ => self.remove(&owner),
+        }
+        false
+    }
+
+    fn remove(&mut self, path: &Path) {
+        self.errors.remove(path);
+        if self.folders.remove(path).is_some() {
+            self.folders.retain(|folder, _| !folder.starts_with(path));
+            let inside: Vec<_> =
+                self.logs.keys().filter(|log| log.starts_with(path)).cloned().collect();
+            inside.iter().for_each(|log| self.remove(log));
+        }
+        if let Some((path, _)) = self.logs.get_key_value(path) {
+            let path = Arc::clone(path);
+            self.depart(&path);
+            let log = self.logs.remove(&path).unwrap_or_default();
+            if self.owners.get(&log.stamp.inode) == Some(&path) {
+                self.owners.remove(&log.stamp.inode);
+            }
+            self.gone.extend(log.cursor.map(|_| path));
+        }
+    }
+
+    fn depart(&mut self, path: &Arc<Path>) {
+        let open = self.active.iter().position(|(open, _)| open == path);
+        let file = open.and_then(|index| self.active.remove(index)).map(|(_, file)| file);
+        if let Some(cursor) = self.logs.get(path).and_then(|log| log.cursor.clone()) {
+            self.departures.push(Departure { path: Arc::clone(path), cursor, file });
+        }
+    }
+
+    fn is_log(&self, path: &Path) -> bool {
+        // Cursors are stored by path, as text.
+        path.to_str().is_some() && self.roots.iter().any(|root| root.holds_log(path))
+    }
+}

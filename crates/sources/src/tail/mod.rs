@@ -1,0 +1,214 @@
+//! Keeps up with the logs: `listing` sees what changed, `batch` and `stretch` read it.
+
+mod batch;
+mod bytes;
+mod cursor;
+mod lines;
+mod listing;
+mod records;
+mod stretch;
+mod warning;
+mod watcher;
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use jiff::Timestamp;
+
+pub use batch::{Batch, Counts};
+pub use cursor::Cursor;
+pub use warning::Warning;
+
+use crate::find::{RootKind, Roots};
+use crate::transcript::Checkouts;
+use listing::{Listing, Log};
+use watcher::Watcher;
+
+/// How often to call [`Tailer::look`] when nothing asks for it.
+pub const LOOK_INTERVAL: Duration = Duration::from_secs(2);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
+
+/// Up to this many logs, all are checked before an answer. Past it, those of the last day are.
+const FEW_LOGS: usize = 1000;
+const DAY_NANOSECONDS: i64 = 86_400 * 1_000_000_000;
+
+/// A place where logs are looked for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub path: PathBuf,
+    pub exists: bool,
+    pub logs: u64,
+}
+
+pub struct Tailer {
+    roots: Roots,
+    listing: Listing,
+    checkouts: Checkouts,
+    watcher: Option<Watcher>,
+    swept: Option<Instant>,
+}
+
+impl Tailer {
+    pub fn new(roots: Roots, cursors: impl IntoIterator<Item = (PathBuf, Cursor)>) -> Self {
+        let (listing, checkouts) = Default::default();
+        let mut tailer = Self { roots, listing, checkouts, watcher: None, swept: None };
+        tailer.restore(cursors);
+        tailer
+    }
+
+    /// Goes back to the stored cursors, after a batch could not be stored.
+    pub fn restore(&mut self, cursors: impl IntoIterator<Item = (PathBuf, Cursor)>) {
+        let cutoff = std::mem::take(&mut self.listing).cutoff;
+        let log = |cursor| Log { cursor: Some(Box::new(cursor)), ..Log::default() };
+        self.listing
+            .logs
+            .extend(cursors.into_iter().map(|(path, cursor)| (path.into(), log(cursor))));
+        self.listing.cutoff = cutoff;
+        self.swept = None;
+    }
+
+    pub fn set_roots(&mut self, roots: Roots) {
+        self.roots = roots;
+        self.swept = None;
+    }
+
+    /// Leaves unread the logs last changed before `time`, until they change again.
+    pub fn pass_over_before(&mut self, time: Timestamp) {
+        let cutoff = i64::try_from(time.as_nanosecond()).ok();
+        if cutoff < self.listing.cutoff {
+            self.listing.logs.retain(|_, log| log.cursor.is_some());
+            self.swept = None;
+        }
+        self.listing.cutoff = cutoff;
+    }
+
+    /// Turns notifications on. `wake` is called from another thread when it is time to look.
+    pub fn watch(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        self.watcher = Some(Watcher::new(wake));
+        self.swept = None;
+    }
+
+    /// Checks what notifications name and the active logs; at first, and once a minute, everything.
+    pub fn look(&mut self) {
+        let news = self.watcher.as_mut().map(Watcher::take_news).unwrap_or_default();
+        let (is_first, already_due) = (self.swept.is_none(), self.listing.due.len());
+        if news.overflowed || self.swept.is_none_or(|time| time.elapsed() >= SWEEP_INTERVAL) {
+            self.sweep();
+        } else {
+            // A watch comes before the listing, so that no change falls between them.
+            self.watcher.iter_mut().for_each(|watcher| watcher.follow(&self.listing.roots));
+            self.listing.check_active();
+            news.paths.iter().for_each(|path| self.listing.check(path));
+            self.listing.check_roots();
+        }
+        if let Some(watcher) = self.watcher.as_mut().filter(|_| !is_first) {
+            // A log in a root that has just appeared was written before the watch.
+            let changed = self.listing.due.iter().skip(already_due);
+            let grown = changed.filter(|path| {
+                self.listing.logs.get(*path).is_some_and(|log| log.cursor.is_some())
+            });
+            grown.for_each(|path| watcher.expect(path));
+        }
+    }
+
+    /// Looks closely enough to find every line written so far, notified or not.
+    pub fn catch_up(&mut self) {
+        if self.roots.resolve() != self.listing.roots {
+            self.swept = None;
+        }
+        self.look();
+        let is_few = self.listing.logs.len() <= FEW_LOGS;
+        let now = i64::try_from(Timestamp::now().as_nanosecond()).unwrap_or(i64::MAX);
+        self.listing.check_logs(|log| is_few || log.stamp.modified > now - DAY_NANOSECONDS);
+        self.listing.check_folders();
+    }
+
+    pub fn has_backlog(&self) -> bool {
+        let Listing { due, departures, gone, .. } = &self.listing;
+        !(due.is_empty() && departures.is_empty() && gone.is_empty())
+    }
+
+    pub fn backlog_bytes(&self) -> u64 {
+        self.listing
+            .due
+            .iter()
+            .filter_map(|path| self.listing.logs.get(path))
+            .map(Log::unread_bytes)
+            .sum()
+    }
+
+    /// Reads a bounded part of the backlog.
+    pub fn read(&mut self) -> Batch {
+        self.listing.read(&self.checkouts)
+    }
+
+    /// Reads everything, staying one batch ahead of `take`.
+    pub fn read_all(&mut self, take: impl FnMut(Batch)) {
+        self.sweep();
+        let (sender, batches) = mpsc::sync_channel(1);
+        std::thread::scope(|scope| {
+            scope.spawn(move || while self.has_backlog() && sender.send(self.read()).is_ok() {});
+            batches.into_iter().for_each(take);
+        });
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        let source = |path: PathBuf| {
+            let logs = self.listing.logs.keys().filter(|log| log.starts_with(&path)).count() as u64;
+            Source { exists: path.exists(), path, logs }
+        };
+        self.roots.places().into_iter().map(source).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let errors = &self.listing.errors;
+        let unreadable = errors
+            .first_key_value()
+            .map(|(path, error)| Warning::unreadable(path.to_path_buf(), errors.len() - 1, error));
+        let missing = self
+            .roots
+            .added()
+            .filter(|path| !path.exists())
+            .map(|path| Warning::Missing { path: path.to_owned() });
+        let of_watcher = self.watcher.iter().flat_map(|watcher| watcher.warnings(Instant::now()));
+        unreadable.into_iter().chain(self.unrecognised()).chain(missing).chain(of_watcher).collect()
+    }
+
+    fn unrecognised(&self) -> Option<Warning> {
+        let cursors = || {
+            self.listing.logs.iter().filter_map(|(path, log)| Some((path, log.cursor.as_ref()?)))
+        };
+        let mut drifted: Vec<_> = cursors().filter(|(_, cursor)| cursor.has_drifted()).collect();
+        // Among logs that we do read, a folder of the user's may hold files that are none.
+        for root in self.listing.roots.iter().filter(|root| root.kind == RootKind::Mixed) {
+            if !drifted.is_empty()
+                && cursors().any(|(path, cursor)| cursor.has_events && root.holds_log(path))
+            {
+                drifted.retain(|(path, cursor)| cursor.format.is_some() || !root.holds_log(path));
+            }
+        }
+        let first = drifted.iter().map(|(path, _)| path).min()?;
+        Some(Warning::Unrecognised { path: first.to_path_buf(), others: drifted.len() - 1 })
+    }
+
+    fn sweep(&mut self) {
+        let roots = self.roots.resolve();
+        if roots != self.listing.roots || self.swept.is_none() {
+            self.listing.roots = roots;
+            self.listing.drop_strays();
+        }
+        if let Some(watcher) = &mut self.watcher {
+            watcher.retry();
+            watcher.follow(&self.listing.roots);
+        }
+        self.checkouts = Checkouts::new(&self.roots.home);
+        self.listing.sweep();
+        if self.swept.replace(Instant::now()).is_none() {
+            // Oldest first, so that events come roughly in order and the newest logs stay open.
+            let Listing { due, logs, .. } = &mut self.listing;
+            let age = |path: &_| logs.get(path).map(|log: &Log| log.stamp.modified);
+            due.make_contiguous().sort_by_cached_key(|path| (age(path), path.clone()));
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Events that wait for a later line: calls without a result, and queued messages.
+
+use patternd_model::{Action, Call, Channel, Event, EventBody, Outcome, RecordId};
+use serde::{Deserialize, Serialize};
+
+use super::{Transcript, action, words};
+use crate::failure;
+use crate::json::Json;
+
+/// More than any agent runs in parallel. Past it, the oldest is given up.
+const MOST_HELD: usize = 64;
+
+/// A call id shorter than this may be a counter that every session reuses.
+const UNIQUE_ID_BYTES: usize = 20;
+
+/// How a call ended, as far as the log itself says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    Completed,
+    Failed,
+    Refused,
+    Cancelled,
+    Unknown,
+}
+
+impl Ending {
+    pub fn failed_if(failed: bool) -> Self {
+        if failed { Self::Failed } else { Self::Completed }
+    }
+}
+
+/// Where a held event's line is. Reading that line again keeps its text out of the cursor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub line: u64,
+    order: u64,
+    id: RecordId,
+    /// What the awaited line will call it.
+    key: RecordId,
+    /// It has been sent out as open.
+    announced: bool,
+}
+
+pub struct Held {
+    pub mark: Bookmark,
+    event: Event,
+}
+
+impl Transcript<'_> {
+    /// Records a call whose result will name `key`.
+    pub fn call(&mut self, key: &str, tool: &str, input: Json) {
+        let id = match key.len() < UNIQUE_ID_BYTES {
+            true => self.next_id(key),
+            false => RecordId::of(&["call", key]),
+        };
+        self.session.anchor = id.0;
+        self.call_as(id, key, tool, input);
+    }
+
+    pub fn call_as(&mut self, id: RecordId, key: &str, tool: &str, input: Json) {
+        let (tool, action) = (words::bounded(tool), action::of(tool, input));
+        self.hold(id, key, EventBody::Call(Call { tool, action, outcome: Outcome::Open }));
+    }
+
+    /// The tool of the call that waits for `key`.
+    pub fn awaited_tool(&self, key: &str) -> Option<&str> {
+        self.awaited(key).map(|call| call.tool.as_str())
+    }
+
+    pub fn awaits_command(&self, key: &str) -> bool {
+        self.awaited(key).is_some_and(|call| matches!(call.action, Action::Shell { .. }))
+    }
+
+    /// From now on the call that waits for `key` waits for `next`.
+    pub fn await_instead(&mut self, key: &str, next: &str) {
+        if let Some(index) = self.position(key) {
+            self.held[index].mark.key = RecordId::of(&[next]);
+        }
+    }
+
+    /// Ends the call that waits for `key`. `output` is decoded only if it could show a failure.
+    pub fn finish<T: AsRef<str>>(
+        &mut self,
+        key: &str,
+        ending: Ending,
+        output: impl FnOnce() -> T,
+    ) -> Option<RecordId> {
+        let Held { mut event, mark } = self.held.remove(self.position(key)?);
+        if let EventBody::Call(call) = &mut event.body {
+            call.outcome = outcome(&call.action, ending, output);
+        }
+        self.events.push(event);
+        Some(mark.id)
+    }
+
+    /// Holds a message typed while the agent worked, which a later record may repeat.
+    pub fn queue(&mut self, text: &str) {
+        if let Some(body) = self.prompt(text, Channel::MidTurn) {
+            let id = self.next_id(text);
+            self.hold(id, "queued", body);
+        }
+    }
+
+    /// Forgets the queued messages that `is_void` picks.
+    pub fn unqueue(&mut self, is_void: impl Fn(&str) -> bool) {
+        self.held.retain(|held| match &held.event.body {
+            EventBody::Prompt(prompt) => !is_void(&prompt.text),
+            _ => true,
+        });
+    }
+
+    pub fn deliver_queue(&mut self) {
+        let queued = self.held.extract_if(.., |held| held.call().is_none());
+        self.events.extend(queued.map(|held| held.event));
+    }
+
+    /// Takes back the events that `bookmarks` stand for from `replay`, which has read their line.
+    pub fn recall(&mut self, replay: Transcript, bookmarks: &[Bookmark]) {
+        let mut events = replay.events;
+        events.extend(replay.held.into_iter().map(|held| held.event));
+        for &mark in bookmarks {
+            if let Some(event) = events.iter().find(|event| event.order == mark.order) {
+                self.held.push(Held { mark, event: Event { id: mark.id, ..event.clone() } });
+            }
+        }
+    }
+
+    pub(super) fn give_up_calls(&mut self) {
+        let calls = self.held.extract_if(.., |held| held.call().is_some());
+        self.events.extend(calls.map(Held::given_up));
+    }
+
+    pub(super) fn announce_open_calls(&mut self) {
+        for held in &mut self.held {
+            if held.call().is_some() && !std::mem::replace(&mut held.mark.announced, true) {
+                self.events.push(held.event.clone());
+            }
+        }
+    }
+
+    fn hold(&mut self, id: RecordId, key: &str, body: EventBody) {
+        let event = self.event(id, body);
+        if self.held.iter().any(|held| held.mark.id == id) {
+            return;
+        }
+        if self.held.len() == MOST_HELD {
+            self.events.push(self.held.remove(0).given_up());
+        }
+        let key = RecordId::of(&[key]);
+        let mark = Bookmark { line: self.line, order: event.order, id, key, announced: false };
+        self.held.push(Held { mark, event });
+    }
+
+    fn awaited(&self, key: &str) -> Option<&Call> {
+        self.held[self.position(key)?].call()
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        let key = RecordId::of(&[key]);
+        self.held.iter().rposition(|held| held.mark.key == key && held.call().is_some())
+    }
+}
+
+impl Held {
+    fn call(&self) -> Option<&Call> {
+        match &self.event.body {
+            EventBody::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+
+    fn given_up(mut self) -> Event {
+        if let EventBody::Call(call) = &mut self.event.body {
+            call.outcome = Outcome::Unknown;
+        }
+        self.event
+    }
+}
+
+fn outcome<T: AsRef<str>>(action: &Action, ending: Ending, output: impl FnOnce() -> T) -> Outcome {
+    let command = match action {
+        Action::Shell { command, .. } => Some(command.as_str()),
+        _ => None,
+    };
+    match ending {
+        Ending::Refused => Outcome::Refused,
+        Ending::Cancelled => Outcome::Cancelled,
+        Ending::Unknown => Outcome::Unknown,
+        // Our own commands are among these, and what they print must not come back as evidence.
+        _ if *action == Action::Bookkeeping => Outcome::Succeeded,
+        Ending::Completed if command.is_none() => Outcome::Succeeded,
+        _ => failure::in_output(command, output().as_ref(), ending == Ending::Failed)
+            .map_or(Outcome::Succeeded, Outcome::Failed),
+    }
+}

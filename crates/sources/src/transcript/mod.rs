@@ -1,0 +1,205 @@
+//! What readers write to. It pairs calls with results and makes events, the same for every agent.
+
+mod action;
+mod calls;
+mod coverage;
+mod place;
+mod time;
+pub mod words;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use patternd_model::{Channel, Event, EventBody, Origin, Prompt, RecordId};
+use serde::{Deserialize, Serialize};
+
+pub use calls::{Bookmark, Ending};
+pub use coverage::Coverage;
+pub use place::{Checkouts, remote_name};
+pub use time::parse_time;
+
+use crate::json::Json;
+use crate::redact::redact_event;
+use calls::Held;
+
+/// What a log has said about its session so far. It is stored with the cursor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Session {
+    pub id: String,
+    pub folder: String,
+    pub remote: Option<String>,
+    pub versioned: bool,
+    pub unattended: bool,
+    /// Stands for the conversation so far, and is the same in a copy or fork. Records without an
+    /// id of their own derive one from it.
+    pub anchor: u64,
+    pub began: Option<Timestamp>,
+    /// The time of the record in hand.
+    pub time: Option<Timestamp>,
+    /// Bits that the reader keeps from one record to the next.
+    notes: u8,
+}
+
+/// What a reader may know beyond its own log.
+#[derive(Clone, Copy)]
+pub struct Outside<'a> {
+    pub checkouts: &'a Checkouts,
+    pub coverage: &'a Coverage,
+}
+
+pub struct Transcript<'a> {
+    pub log: &'a Path,
+    pub outside: Outside<'a>,
+    pub session: Session,
+    origin: Arc<Origin>,
+    agent: String,
+    /// Dates the events of a log that has no times.
+    modified: Timestamp,
+    /// Where the line in hand starts, and the order of its next event.
+    line: u64,
+    order: u64,
+    held: Vec<Held>,
+    events: Vec<Event>,
+}
+
+impl<'a> Transcript<'a> {
+    pub fn new(log: &'a Path, modified: Timestamp, session: Session, outside: Outside<'a>) -> Self {
+        Self {
+            log,
+            outside,
+            session,
+            origin: Arc::default(),
+            agent: String::new(),
+            modified,
+            line: 0,
+            order: 0,
+            held: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    pub fn begin_line(&mut self, offset: u64) {
+        (self.line, self.order) = (offset, offset);
+    }
+
+    pub fn set_agent(&mut self, name: &str) {
+        name.clone_into(&mut self.agent);
+    }
+
+    // The setters keep the earlier value when a record has none.
+
+    pub fn set_session(&mut self, id: &str) {
+        if !id.is_empty() {
+            id[..id.floor_char_boundary(128)].clone_into(&mut self.session.id);
+        }
+    }
+
+    pub fn set_folder(&mut self, folder: &str) {
+        if !folder.is_empty() && folder != self.session.folder {
+            self.session.folder = action::path(folder);
+        }
+    }
+
+    pub fn set_time(&mut self, time: Option<Timestamp>) {
+        self.session.time = time.or(self.session.time);
+        self.session.began = self.session.began.or(time);
+    }
+
+    pub fn set_time_from(&mut self, time: Json) {
+        self.set_time(parse_time(time.word()));
+    }
+
+    pub fn noted(&self, bit: u8) -> bool {
+        self.session.notes & bit != 0
+    }
+
+    pub fn note(&mut self, bit: u8, set: bool) {
+        self.session.notes = if set { self.session.notes | bit } else { self.session.notes & !bit };
+    }
+
+    /// Starts the anchor afresh from an id that copies of the log repeat.
+    pub fn anchor_at(&mut self, id: &str) {
+        if !id.is_empty() {
+            self.session.anchor = RecordId::of(&[id]).0;
+        }
+    }
+
+    /// An id for a record that has none, from its content and all that came before.
+    pub fn next_id(&mut self, content: &str) -> RecordId {
+        let id = RecordId::of(&[&self.session.anchor.to_string(), content]);
+        self.session.anchor = id.0;
+        id
+    }
+
+    /// Records the human's words. What a program said in their place is dropped.
+    pub fn say(&mut self, id: RecordId, text: &str, channel: Channel) {
+        if let Some(body) = self.prompt(text, channel) {
+            if channel == Channel::Typed {
+                self.give_up_calls();
+            }
+            self.push(id, body);
+        }
+    }
+
+    pub fn interrupt(&mut self, id: RecordId) {
+        self.push(id, EventBody::Interrupt);
+    }
+
+    pub fn use_skill(&mut self, id: RecordId, name: &str, arguments: &str) {
+        let name = name.trim().trim_start_matches(['/', '$']);
+        if !name.is_empty() && !self.session.unattended {
+            let (name, arguments) = (words::bounded(name), words::bounded(arguments.trim()));
+            self.push(id, EventBody::SkillUse { name, arguments });
+        }
+    }
+
+    pub fn push(&mut self, id: RecordId, body: EventBody) {
+        let event = self.event(id, body);
+        self.events.push(event);
+    }
+
+    /// The events, redacted, and what the next turn at this log must know.
+    pub fn close(mut self, at_end: bool) -> (Vec<Event>, Session, Vec<Bookmark>) {
+        if at_end {
+            self.announce_open_calls();
+        }
+        self.events.sort_by_key(|event| event.order);
+        self.events.iter_mut().for_each(redact_event);
+        (self.events, self.session, self.held.into_iter().map(|held| held.mark).collect())
+    }
+
+    fn prompt(&self, text: &str, channel: Channel) -> Option<EventBody> {
+        let text = (!self.session.unattended).then(|| words::of_human(text))??;
+        Some(EventBody::Prompt(Prompt { text, channel }))
+    }
+
+    fn event(&mut self, id: RecordId, body: EventBody) -> Event {
+        let (at, order) = (self.session.time.unwrap_or(self.modified), self.order);
+        self.order += 1;
+        Event { id, at, order, origin: self.origin(), body }
+    }
+
+    fn origin(&mut self) -> Arc<Origin> {
+        if self.session.id.is_empty() {
+            self.set_session(&self.log.file_stem().unwrap_or_default().to_string_lossy());
+        }
+        let (session, known) = (&self.session, &self.origin);
+        let is_current = known.session.as_str() == session.id
+            && known.agent.as_str() == self.agent
+            && known.unattended == session.unattended
+            && known.place.folder == session.folder
+            && known.place.versioned == session.versioned
+            && (session.remote.is_none() || known.place.remote == session.remote);
+        if !is_current {
+            self.origin = Arc::new(Origin {
+                session: session.id.as_str().into(),
+                agent: self.agent.as_str().into(),
+                unattended: session.unattended,
+                place: self.outside.checkouts.place_of(session),
+            });
+        }
+        Arc::clone(&self.origin)
+    }
+}

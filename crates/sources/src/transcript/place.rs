@@ -1,0 +1,132 @@
+//! The repository and remote of a working folder, from git's own files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use patternd_model::Place;
+use rustc_hash::FxHashMap;
+
+use super::Session;
+
+#[derive(Clone)]
+struct Checkout {
+    repository: String,
+    remote: Option<String>,
+}
+
+/// Asks the disk about each folder once.
+#[derive(Default)]
+pub struct Checkouts {
+    home: PathBuf,
+    known: Mutex<FxHashMap<String, Option<Checkout>>>,
+}
+
+impl Checkouts {
+    pub fn new(home: &Path) -> Self {
+        Self { home: home.to_owned(), known: Mutex::default() }
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    pub(super) fn place_of(&self, session: &Session) -> Place {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let folder = &session.folder;
+        let checkout = known.entry(folder.clone()).or_insert_with(|| self.find(folder.as_ref()));
+        Place {
+            folder: folder.clone(),
+            repository: checkout.as_ref().map(|checkout| checkout.repository.clone()),
+            remote: session.remote.clone().or_else(|| checkout.as_ref()?.remote.clone()),
+            versioned: session.versioned,
+        }
+    }
+
+    fn find(&self, folder: &Path) -> Option<Checkout> {
+        if !folder.is_absolute() || !folder.is_dir() {
+            return None;
+        }
+        // A home folder kept in git does not make one project of everything below it.
+        let mut around = folder.ancestors().take_while(|above| !self.home.starts_with(above));
+        let top = around.find(|above| above.join(".git").exists())?;
+        let shared = shared_git_folder(top);
+        let repository = match shared.as_deref() {
+            Some(shared) if shared.ends_with(".git") => shared.parent()?,
+            Some(bare) => bare,
+            None => top,
+        };
+        let config = shared.clone().unwrap_or_else(|| top.join(".git")).join("config");
+        let remote = small_file(&config).and_then(|config| remote_in(&config));
+        Some(Checkout { repository: repository.to_string_lossy().into_owned(), remote })
+    }
+}
+
+/// For a linked worktree, the git folder that it shares with the main checkout.
+fn shared_git_folder(top: &Path) -> Option<PathBuf> {
+    let own = top.join(small_file(&top.join(".git"))?.strip_prefix("gitdir:")?.trim());
+    own.join(small_file(&own.join("commondir"))?.trim()).canonicalize().ok()
+}
+
+fn small_file(path: &Path) -> Option<String> {
+    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() < 1 << 20)?;
+    fs::read_to_string(path).ok()
+}
+
+/// The remote `origin`, else the first.
+fn remote_in(config: &str) -> Option<String> {
+    let url = |heading| {
+        let section = config.split_once(heading)?.1.lines().map(str::trim);
+        let settings = section.take_while(|line| !line.starts_with('['));
+        let mut pairs = settings.filter_map(|line| line.split_once('='));
+        remote_name(pairs.find(|(key, _)| key.trim() == "url")?.1)
+    };
+    url("[remote \"origin\"]").or_else(|| url("[remote "))
+}
+
+/// `host/path`, the same for every way to reach one repository. A local path has none.
+pub fn remote_name(url: &str) -> Option<String> {
+    let url = url.trim().trim_matches('"').split(['?', '#']).next()?;
+    let (authority, path) = match url.split_once("://") {
+        Some((_, rest)) => rest.rsplit('@').next()?.split_once('/')?,
+        None => url.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains('/'))?,
+    };
+    let host = authority.rsplit('@').next()?.split(':').next().filter(|host| !host.is_empty())?;
+    let path = path.trim_matches('/').trim_end_matches(".git");
+    Some(format!("{host}/{path}").to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_address_of_a_repository_gives_one_name() {
+        for url in [
+            "git@example.com:Acme/Shop.git",
+            "https://user:pa/ss@example.com/acme/shop/",
+            "ssh://git@example.com:22/acme/shop.git",
+        ] {
+            assert_eq!(remote_name(url).unwrap(), "example.com/acme/shop");
+        }
+        assert_eq!(remote_name("/srv/git/shop.git"), None);
+    }
+
+    #[test]
+    fn a_worktree_belongs_to_its_main_checkout() {
+        let scratch = tempfile::tempdir().unwrap();
+        let top = scratch.path().canonicalize().unwrap();
+        for (path, text) in [
+            ("shop/.git/config", "[remote \"origin\"]\n\turl = git@example.com:acme/shop.git\n"),
+            ("shop/.git/worktrees/tax/commondir", "../..\n"),
+            ("tax/.git", "gitdir: ../shop/.git/worktrees/tax\n"),
+            ("tax/web/index.html", ""),
+        ] {
+            fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
+            fs::write(top.join(path), text).unwrap();
+        }
+        let checkout = Checkouts::new(&top).find(&top.join("tax/web")).unwrap();
+        assert_eq!(Path::new(&checkout.repository), top.join("shop"));
+        assert_eq!(checkout.remote.unwrap(), "example.com/acme/shop");
+    }
+}
