@@ -29,9 +29,10 @@ impl Context {
     /// Asks the daemon. A refusal comes back as a [`patternd_protocol::Error`].
     pub fn ask<T: DeserializeOwned>(&self, request: impl Into<Request>) -> Result<T> {
         let line = patternd_protocol::call(&self.folders.socket(), &request.into())?;
-        if let Some(notice) = upgrade_notice(&line)
+        if let Some(cause) = outdated(&line)
             && !self.upgrade_noticed.replace(true)
         {
+            let notice = format!("{cause}; run `patternctl restart` to switch");
             Page::default().hanging(warn("note: "), markdown(notice)).print_aside();
         }
         read_answer(line)
@@ -76,16 +77,12 @@ pub fn read_answer<T: DeserializeOwned>(line: ResponseLine) -> Result<T> {
     Ok(line.into_response()?.read().map_err(CallError::Unreadable)?)
 }
 
-/// What to tell the user when the daemon that answered is not the one installed.
-pub fn upgrade_notice(line: &ResponseLine) -> Option<String> {
-    let cause = if line.release != RELEASE {
-        format!("the running patternd is {}, and this is {RELEASE}", line.release)
-    } else if line.replaced {
-        "patternd was reinstalled after it started".into()
-    } else {
-        return None;
-    };
-    Some(format!("{cause}; run `patternctl restart` to switch"))
+/// How we can tell that the daemon which answered is not the one installed.
+pub fn outdated(line: &ResponseLine) -> Option<String> {
+    if line.release != RELEASE {
+        return Some(format!("the running patternd is {} and this is {RELEASE}", line.release));
+    }
+    line.replaced.then(|| "patternd was reinstalled after it started".into())
 }
 
 /// The `patternd` beside this program, else the first on `PATH`.

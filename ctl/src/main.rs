@@ -1,43 +1,60 @@
 //! `patternctl`: arguments, prompts and rendering. Detection and the database are the daemon's.
-#![allow(dead_code, unused_imports)]
 
 mod commands;
 mod context;
 mod exit;
+mod help;
+mod service;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
+use clap::error::ErrorKind;
 
 use crate::context::Context;
 
-#[derive(Parser)]
-#[command(name = "patternctl", version)]
+/// Their output is not a document.
+const WITHOUT_JSON: &[&str] = &["review", "edit", "man", "completions"];
+
+/// Turns what you keep repeating to your coding agents into skills and rules
+#[derive(clap::Parser)]
+#[command(name = "patternctl", version, max_term_width = 100)]
+#[command(after_help = "Example:\n  patternctl start && patternctl review")]
 struct Arguments {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Option<commands::Command>,
     /// Print one JSON document instead of text
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
 fn main() -> ExitCode {
     // An agent takes a hook's failure for a veto, so not even bad arguments may cause one.
-    if std::env::args_os().nth(1).is_some_and(|command| command == "hook") {
-        let _ = run_hook();
+    if std::env::args_os().skip(1).find(|word| word != "--json").is_some_and(|word| word == "hook")
+    {
+        let _ = parse().map_or_else(|usage| Ok(usage.print()?), run);
         return ExitCode::SUCCESS;
     }
-    exit::conclude(run(Arguments::parse()))
+    exit::conclude(run(parse().unwrap_or_else(|usage| usage.exit())))
 }
 
-fn run_hook() -> anyhow::Result<()> {
-    match Arguments::try_parse() {
-        Ok(arguments) => run(arguments),
-        Err(usage) => Ok(usage.print()?),
+fn parse() -> Result<Arguments, clap::Error> {
+    let mut command = help::command();
+    let matches = command.try_get_matches_from_mut(std::env::args_os())?;
+    let arguments = Arguments::from_arg_matches(&matches)?;
+    let name = matches.subcommand_name();
+    if arguments.json && name.is_none_or(|name| WITHOUT_JSON.contains(&name)) {
+        let message = format!("`{}` has no --json", name.unwrap_or("patternctl"));
+        return Err(command.error(ErrorKind::ArgumentConflict, message));
     }
+    Ok(arguments)
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
-    arguments.command.run(&Context::new(arguments.json)?)
+    let context = Context::new(arguments.json)?;
+    match arguments.command {
+        Some(command) => command.run(&context),
+        None => help::welcome(&context),
+    }
 }

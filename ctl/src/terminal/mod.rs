@@ -6,6 +6,7 @@ pub mod diff;
 pub mod editor;
 mod output;
 mod page;
+pub mod progress;
 pub mod prompt;
 mod table;
 mod text;

@@ -7,7 +7,7 @@ use super::{Table, Text, bold, dim, markdown, output, plain};
 
 /// Longer lines of prose are hard to follow, however wide the terminal.
 const PROSE_WIDTH: usize = 100;
-const LABEL_WIDTH: usize = 12;
+const LABEL_WIDTH: usize = 11;
 
 pub struct Page {
     lines: Vec<Text>,
@@ -23,6 +23,15 @@ impl Default for Page {
 impl Page {
     pub fn width(&self) -> usize {
         self.width.min(PROSE_WIDTH)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The room beside a field's label.
+    pub fn value_width(&self) -> usize {
+        self.width() - LABEL_WIDTH - 1
     }
 
     /// A paragraph, wrapped.
@@ -70,6 +79,12 @@ impl Page {
         if self.lines.last().is_some_and(|line| line.width() > 0) {
             self.lines.push(Text::default());
         }
+        self
+    }
+
+    /// An empty line, even at the top: it sets this page off from the one before.
+    pub fn space(&mut self) -> &mut Self {
+        self.lines.push(Text::default());
         self
     }
 

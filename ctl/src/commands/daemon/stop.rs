@@ -1,0 +1,102 @@
+//! Stopping the daemon, and leaving the machine as we found it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use patternd_model::Folders;
+use patternd_protocol::Request;
+use serde::Serialize;
+
+use super::{PATIENCE, wait_until};
+use crate::commands::decide;
+use crate::commands::erase::Consent;
+use crate::context::Context;
+use crate::service::{self, Service};
+use crate::terminal::{Page, prompt};
+
+/// How the names of our own files start, for a `PATTERND_HOME` that holds other things too.
+const OWN_FILES: &[&str] = &["patternd.", "decisions.", "config.toml"];
+const OWN_ENTRIES: &[&str] = &["drafts", "edits", "lock", "socket"];
+
+#[derive(Serialize)]
+struct Stopped {
+    /// False when it was not running.
+    stopped: bool,
+}
+
+#[derive(Serialize)]
+struct Uninstalled {
+    stopped: bool,
+    removed: Vec<PathBuf>,
+    kept: Vec<PathBuf>,
+}
+
+/// Returns once the daemon is gone, and says whether there was one.
+pub fn halt(context: &Context, service: &Service) -> Result<bool> {
+    let folders = &context.folders;
+    let was_running = service::is_locked(folders);
+    service.stop()?;
+    let is_gone = wait_until(|| {
+        // Only the lock tells that it is gone; one that is just starting may not hear us yet.
+        let _ = patternd_protocol::call_within(PATIENCE, &folders.socket(), &Request::Stop);
+        Ok(!service::is_locked(folders))
+    })?;
+    ensure!(is_gone, "patternd does not stop; {}", service::frozen_remedy(folders));
+    Ok(was_running)
+}
+
+pub fn stop(context: &Context, service: &Service) -> Result<()> {
+    context.print(&Stopped { stopped: halt(context, service)? }, |page, &Stopped { stopped }| {
+        page.line(if stopped { "Stopped patternd." } else { "patternd was not running." });
+        if service.installed_file().is_some() {
+            page.say("It starts again at your next login, unless you `patternctl uninstall`.");
+        }
+    })
+}
+
+pub fn uninstall(context: &Context, service: &Service, erase: Option<Consent>) -> Result<()> {
+    let folders = &context.folders;
+    if let Some(consent) = &erase {
+        let question = "Erase all evidence, decisions and settings? Approved skills and rules \
+                        stay, and `undo` will no longer know them.";
+        prompt::confirm(question, consent.yes)?;
+    }
+    let stopped = halt(context, service)?;
+    let mut removed = service.uninstall(folders)?;
+    let mut kept = vec![folders.data.clone(), folders.settings.clone()];
+    kept.dedup();
+    if erase.is_some() {
+        removed.extend(erase_folders(folders)?);
+    }
+    kept.retain(|folder| folder.exists());
+    let erased = erase.is_some();
+    context
+        .print(&Uninstalled { stopped, removed, kept }, |page, done| describe(page, done, erased))
+}
+
+fn erase_folders(folders: &Folders) -> Result<Vec<PathBuf>> {
+    if std::env::var_os("PATTERND_HOME").is_none_or(|folder| folder.is_empty()) {
+        return service::remove_existing([folders.data.clone(), folders.settings.clone()]);
+    }
+    let is_ours = |name: &str| {
+        OWN_ENTRIES.contains(&name) || OWN_FILES.iter().any(|start| name.starts_with(start))
+    };
+    let entries = folders.data.read_dir().into_iter().flatten().flatten();
+    let ours = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
+    let removed = service::remove_existing(ours.map(|entry| entry.path()))?;
+    Ok(std::fs::remove_dir(&folders.data).map_or(removed, |()| vec![folders.data.clone()]))
+}
+
+fn describe(page: &mut Page, done: &Uninstalled, erased: bool) {
+    page.line("patternd is stopped, and no service is left.");
+    decide::files(page, "removed", &done.removed);
+    decide::files(page, "kept", &done.kept);
+    page.gap();
+    if !erased && !done.kept.is_empty() {
+        page.say("`patternctl uninstall --erase` erases what was kept.");
+    }
+    page.say(
+        "Skills and rules that you approved stay where they are. `cargo uninstall patternd` \
+         removes the programs.",
+    );
+}

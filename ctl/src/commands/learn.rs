@@ -1,0 +1,57 @@
+//! `learn`: candidates from one session, without waiting for it to recur.
+
+use std::path::Path;
+
+use anyhow::Result;
+use patternd_model::text::count;
+use patternd_protocol::{Learned, Request};
+
+use super::patterns;
+use crate::context::{Context, absolute};
+use crate::terminal::Page;
+
+/// Draft from one session now, without waiting for a repeat
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  patternctl learn\n  patternctl learn --session 5b1e --eval")]
+pub struct Learn {
+    /// The session's id, or the start of it [default: this project's latest]
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Queue only what passes the gate, and show its three scores
+    #[arg(long)]
+    eval: bool,
+}
+
+impl Learn {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let Self { session, eval } = self;
+        let folder = absolute(Path::new("."))?;
+        let learned = context.ask(Request::Learn { session, folder, eval })?;
+        context.print(&learned, |page, learned| describe(page, learned, eval))
+    }
+}
+
+fn describe(page: &mut Page, learned: &Learned, eval: bool) {
+    let session = &learned.session;
+    if learned.candidates.is_empty() && learned.declined.is_empty() {
+        page.line(format!("Session {session} holds no correction, fix or request to learn from."));
+        return;
+    }
+    page.line(format!("From session {session}:"));
+    for (index, pattern) in learned.candidates.iter().chain(&learned.declined).enumerate() {
+        if index == learned.candidates.len() {
+            page.heading("Not queued");
+        }
+        patterns::entry(page, index + 1, pattern);
+        if index >= learned.candidates.len() {
+            page.gap().say(&pattern.rationale);
+        }
+        if eval {
+            patterns::gate(page.gap(), pattern);
+        }
+    }
+    if !learned.candidates.is_empty() {
+        let candidates = count(learned.candidates.len(), "candidate");
+        page.gap().say(format!("{candidates} queued. Next: `patternctl review`"));
+    }
+}

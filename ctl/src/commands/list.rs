@@ -1,0 +1,101 @@
+//! `list`: the queue, or every pattern.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use patternd_model::text::count;
+use patternd_model::{Kind, Pattern, Review};
+use patternd_protocol::{Listing, Request, Status};
+
+use super::{patterns, reading};
+use crate::context::{Context, absolute};
+use crate::terminal::Page;
+
+/// List the candidates, best first
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  patternctl list --kind fix --project .")]
+pub struct List {
+    /// Add every other pattern: decided, not yet a candidate, or seen once
+    #[arg(long)]
+    all: bool,
+    /// Only patterns of this kind
+    #[arg(long, value_parser = kind_parser())]
+    kind: Option<Kind>,
+    /// Only patterns of the project around this folder
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+}
+
+fn kind_parser() -> impl TypedValueParser<Value = Kind> {
+    PossibleValuesParser::new(Kind::ALL.iter().map(|kind| kind.as_str()))
+        .try_map(|name| name.parse::<Kind>())
+}
+
+impl List {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let filtered = self.kind.is_some() || self.project.is_some();
+        let project = self.project.as_deref().map(absolute).transpose()?;
+        let listing: Listing =
+            context.ask(Request::List { all: self.all, kind: self.kind, project })?;
+        let status = (listing.candidates.is_empty() && !filtered)
+            .then(|| context.ask::<Status>(Request::Status { at_once: true }))
+            .transpose()?;
+        context.print(&listing, |page, listing| {
+            match (&status, listing.candidates.len()) {
+                (Some(status), _) => empty_queue(page, status),
+                (None, 0) => {
+                    page.say("No candidate matches. `patternctl list` shows all.");
+                }
+                (None, _) => patterns::table(page, &listing.candidates),
+            }
+            other_patterns(page, listing.patterns.as_deref().unwrap_or_default());
+            if !listing.candidates.is_empty() {
+                let candidates = count(listing.candidates.len(), "candidate");
+                page.gap().say(format!("{candidates}. Next: `patternctl review`"));
+            }
+        })
+    }
+}
+
+/// Says why no candidate is waiting.
+pub fn empty_queue(page: &mut Page, status: &Status) {
+    if status.disabled {
+        page.say("No candidates: detection is off. `patternctl enable` switches it on.");
+    } else if status.read.files == 0 && reading::agents(&status.sources).is_none() {
+        reading::no_logs(page, &status.sources);
+    } else if status.to_revisit > 0 {
+        let instincts = count(status.to_revisit, "approved instinct");
+        page.say(format!("No candidates, but `patternctl review` has {instincts} to revisit."));
+    } else {
+        page.say(
+            "No candidate is waiting: nothing undecided has recurred enough to propose. \
+             `patternctl list --all` shows what each pattern still lacks.",
+        );
+    }
+}
+
+/// Every pattern that is not in the queue, by why it is not.
+pub fn other_patterns(page: &mut Page, all: &[Pattern]) {
+    let section_of = |pattern: &Pattern| match pattern.review {
+        Review::Pending | Review::Deferred => None,
+        Review::Approved => Some("Approved"),
+        Review::Rejected => Some("Rejected"),
+        Review::None if !pattern.below_threshold => Some("Not candidates"),
+        Review::None => Some("First strikes, and others with too little evidence"),
+    };
+    let mut sections = std::collections::BTreeMap::<_, Vec<_>>::new();
+    for pattern in all {
+        let Some(title) = section_of(pattern) else { continue };
+        let order = (pattern.review == Review::None, pattern.below_threshold);
+        sections.entry((order, title)).or_default().push(pattern);
+    }
+    for ((_, title), members) in sections {
+        page.heading(format!("{title} ({})", members.len()));
+        patterns::table_with(page, members, |pattern| {
+            let why =
+                if pattern.review == Review::None { &pattern.rationale } else { &pattern.saved };
+            patterns::dotted([patterns::place(pattern).as_str(), why])
+        });
+    }
+}

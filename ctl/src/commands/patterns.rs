@@ -1,0 +1,141 @@
+//! How patterns look, wherever they are printed.
+
+use patternd_model::text::count;
+use patternd_model::{Excerpt, Pattern, PatternId, Review, Scope};
+use patternd_protocol::{Outcome, Verdict};
+
+use crate::terminal::{
+    Column, Page, Table, Text, bold, code, dim, good, markdown, plain, warn, words,
+};
+
+const SHORT_ID_LENGTH: usize = 8;
+
+/// Enough of an id to type.
+pub fn short_id(id: &PatternId) -> &str {
+    id.as_str().get(..SHORT_ID_LENGTH).unwrap_or(id.as_str())
+}
+
+/// A row for each: what it proposes, where, and what it would have saved.
+pub fn table<'a>(page: &mut Page, patterns: impl IntoIterator<Item = &'a Pattern>) {
+    table_with(page, patterns, |pattern| {
+        let deferred = (pattern.review == Review::Deferred).then_some("deferred");
+        dotted([deferred.unwrap_or_default(), &place(pattern), &pattern.saved])
+    });
+}
+
+/// As [`table`], with `remark` under each title.
+pub fn table_with<'a>(
+    page: &mut Page,
+    patterns: impl IntoIterator<Item = &'a Pattern>,
+    remark: impl Fn(&Pattern) -> String,
+) {
+    let columns = [
+        Column::Left("ID"),
+        Column::Left("KIND"),
+        Column::Right("CONF"),
+        Column::Wrapping("TITLE"),
+    ];
+    let mut table = Table::new(columns);
+    for pattern in patterns {
+        table.row([
+            code(short_id(&pattern.id)),
+            plain(pattern.kind),
+            plain(format!("{:.2}", pattern.confidence)),
+            markdown(&pattern.title) + "\n" + dim(remark(pattern)),
+        ]);
+    }
+    page.table(&table);
+}
+
+/// A numbered paragraph with the whole proposal.
+pub fn entry(page: &mut Page, number: usize, pattern: &Pattern) {
+    let lead = format!("{number:>2}. ");
+    let margin = " ".repeat(lead.len());
+    page.gap().hanging(bold(lead), markdown(&pattern.title).bold());
+    if pattern.action.trim_end_matches('.') != pattern.title {
+        page.hanging(margin.as_str(), markdown(&pattern.action));
+    }
+    if pattern.form == patternd_model::Form::Skill {
+        for step in &pattern.steps {
+            page.hanging(dim(format!("{margin}› ")), code(step));
+        }
+    }
+    let facts = [short_id(&pattern.id), pattern.kind.as_str(), &place(pattern), &pattern.saved];
+    page.hanging(margin, dim(dotted(facts)));
+}
+
+/// Where it applies.
+pub fn place(pattern: &Pattern) -> String {
+    match pattern.scope {
+        Scope::Global => "all projects".into(),
+        Scope::Project => words::path(pattern.project.as_str()),
+    }
+}
+
+/// "12 sightings in 5 sessions on 4 days, last 2 hours ago".
+pub fn provenance(pattern: &Pattern) -> String {
+    let seen = match &pattern.signature {
+        Some(cluster) => {
+            let events = count(cluster.members.len(), "event");
+            format!("{events} in {:.1} h, score {:.1}", cluster.span_hours, cluster.score)
+        }
+        None => format!(
+            "{} in {} on {}",
+            count(pattern.occurrences, "sighting"),
+            count(pattern.sessions, "session"),
+            count(pattern.days, "day"),
+        ),
+    };
+    format!("{seen}, last {}", words::ago(pattern.last_seen))
+}
+
+/// The gate's three scores, with their reasons.
+pub fn gate(page: &mut Page, pattern: &Pattern) {
+    let mut table = Table::new([Column::Left(""), Column::Right(""), Column::Wrapping("")]);
+    let gate = &pattern.gate;
+    for (name, mark) in [
+        ("specificity", &gate.specificity),
+        ("actionability", &gate.actionability),
+        ("scope fit", &gate.scope_fit),
+    ] {
+        table.row([dim(name), plain(format!("{}/5", mark.score)), markdown(&mark.reason)]);
+    }
+    page.table(&table);
+}
+
+pub fn excerpts(page: &mut Page, excerpts: &[Excerpt]) {
+    for excerpt in excerpts {
+        let session: String = excerpt.session.as_str().chars().take(SHORT_ID_LENGTH).collect();
+        page.line(dim(dotted([&words::time(excerpt.at), excerpt.agent.as_str(), &session])));
+        page.hanging("  ", markdown(&excerpt.excerpt));
+    }
+}
+
+/// A draft behind a bar, so that nothing in it can pass for our own words.
+pub fn draft(page: &mut Page, text: &str) {
+    let bar = dim("│ ");
+    for line in text.trim_end().lines() {
+        let content = line.trim_start();
+        let marker = content.split_once(' ').map_or("", |(first, _)| first);
+        let is_item = marker == "-" || marker.trim_end_matches('.').parse::<u8>().is_ok();
+        let hang = line.len() - content.len() + if is_item { marker.len() + 1 } else { 0 };
+        let styled = if line.starts_with('#') { markdown(line).bold() } else { markdown(line) };
+        page.margined(bar.clone(), &(bar.clone() + " ".repeat(hang.min(8))), &styled);
+    }
+}
+
+/// The verdict, with the rate before and after once there is one.
+pub fn outcome(outcome: &Outcome) -> Text {
+    let rates = format!(", {:.2} → {:.2} a session", outcome.before, outcome.after);
+    match outcome.verdict {
+        Verdict::Working => good("working") + rates,
+        Verdict::Ignored => warn("ignored") + rates,
+        Verdict::Unused => warn("unused") + rates,
+        Verdict::TooEarly => plain("too early to tell"),
+    }
+}
+
+/// "a · b", leaving out what is empty.
+pub fn dotted<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}

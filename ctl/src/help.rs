@@ -1,0 +1,148 @@
+//! The overview, the manual page and the completions, all drawn from the arguments.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap::builder::styling::Style;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::Arguments;
+use crate::commands::status;
+use crate::context::Context;
+use crate::terminal::{self, Page, code, dim};
+
+/// clap has one list of commands, and ours is too long to read as one.
+const SECTIONS: &[(&str, &[&str])] = &[
+    ("Every day", &["start", "status", "review", "list", "show", "instincts"]),
+    ("Deciding", &["approve", "edit", "reject", "defer", "undo", "keep", "update", "retire"]),
+    ("Learning more", &["learn", "refine", "evolve", "promote", "report"]),
+    ("Without the daemon", &["scan", "discover", "analyze"]),
+    ("Sharing", &["export", "import", "sync", "integrate", "hook"]),
+    ("Data", &["watch", "unwatch", "enable", "disable", "config", "forget", "purge", "reset"]),
+    ("Upkeep", &["stop", "restart", "uninstall", "doctor", "completions", "man"]),
+];
+
+const MANUAL_ENDING: &str = r#".SH "EXIT STATUS"
+0 on success, 1 on failure, 2 on bad usage, 3 when the daemon is needed and not running.
+.SH ENVIRONMENT
+.TP
+PATTERND_HOME
+One folder for the settings, database, drafts, lock and socket.
+.TP
+CLAUDE_CONFIG_DIR, CODEX_HOME
+Where those agents keep their logs.
+.TP
+VISUAL, EDITOR
+The editor for drafts.
+.TP
+NO_COLOR
+Switches colour off.
+"#;
+
+/// The arguments, with the commands listed in sections.
+pub fn command() -> clap::Command {
+    let command = Arguments::command();
+    let (heading, literal) = (Style::new().bold().underline(), Style::new().bold());
+    let mut overview = String::new();
+    for (title, names) in SECTIONS {
+        overview += &format!("\n{heading}{title}:{heading:#}\n");
+        for subcommand in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            let (name, about) = (subcommand.get_name(), subcommand.get_about().unwrap_or_default());
+            overview += &format!("  {literal}{name:12}{literal:#} {about}\n");
+        }
+    }
+    command.help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n{overview}\n\
+         {heading}Options:{heading:#}\n{{options}}{{after-help}}"
+    ))
+}
+
+/// What `patternctl` alone prints: where things stand, and what to type next.
+pub fn welcome(context: &Context) -> Result<()> {
+    let mut page = Page::default();
+    page.line(Arguments::command().get_about().unwrap_or_default().to_string()).gap();
+    let (standing, next): (_, &[_]) = match status::at_once(context) {
+        Ok(status) => (
+            format!("patternd is running: {}.", status::queue(&status)),
+            &[
+                ("review", "decide on each candidate"),
+                ("instincts", "see what was learned, and whether it helped"),
+                ("status", "see what is being read"),
+            ],
+        ),
+        Err(_) if crate::service::is_locked(&context.folders) => {
+            ("patternd is busy.".into(), &[("doctor", "check on it")])
+        }
+        Err(_) => (
+            "patternd is not running.".into(),
+            &[
+                ("scan", "see what your logs hold, changing nothing"),
+                ("start", "run the service, and get your first candidates"),
+            ],
+        ),
+    };
+    page.line(standing).gap();
+    for (name, purpose) in next.iter().chain(&[("--help", "list every command")]) {
+        page.hanging(code(format!("  patternctl {name:11}")), dim(purpose));
+    }
+    Ok(page.print()?)
+}
+
+pub fn completions(shell: Shell) -> Result<()> {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "patternctl", &mut script);
+    Ok(terminal::print_raw(script)?)
+}
+
+/// One page, with a subsection for each command.
+pub fn manual() -> Result<()> {
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let (mut page, whole) = (Vec::new(), Man::new(command.clone()));
+    whole.render_title(&mut page)?;
+    whole.render_name_section(&mut page)?;
+    whole.render_synopsis_section(&mut page)?;
+    whole.render_options_section(&mut page)?;
+    for (title, names) in SECTIONS {
+        page.extend(format!(".SH \"{}\"\n", title.to_uppercase()).bytes());
+        for subcommand in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            page.extend(manual_entry(subcommand).bytes());
+        }
+    }
+    page.extend(MANUAL_ENDING.bytes());
+    Ok(terminal::print_raw(page)?)
+}
+
+fn manual_entry(command: &clap::Command) -> String {
+    const TEXT_WIDTH: usize = 70;
+
+    let help = command.clone().term_width(TEXT_WIDTH).render_long_help().to_string();
+    let literal = |line: &str| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"));
+    let own = format!(
+        ".SS \"{}\"\n.nf\n{}.fi\n",
+        command.get_bin_name().unwrap_or(command.get_name()),
+        help.lines().map(literal).collect::<String>()
+    );
+    own + &command.get_subcommands().map(manual_entry).collect::<String>()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_a_section_and_has_an_example() {
+        let command = Arguments::command();
+        command.clone().debug_assert();
+        let mut listed: Vec<_> = SECTIONS.iter().flat_map(|(_, names)| *names).copied().collect();
+        let mut defined: Vec<_> = command.get_subcommands().map(clap::Command::get_name).collect();
+        listed.sort_unstable();
+        defined.sort_unstable();
+        assert_eq!(listed, defined);
+        for subcommand in command.get_subcommands() {
+            let ending = subcommand.get_after_help().unwrap_or_default().to_string();
+            assert!(ending.contains("Example"), "{} has no example", subcommand.get_name());
+        }
+    }
+}

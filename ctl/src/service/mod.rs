@@ -1,0 +1,192 @@
+//! Running the daemon in the background, under whatever manager this session has.
+
+mod detached;
+mod launchd;
+mod systemd;
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::{env, io};
+
+use anyhow::{Context, Result, ensure};
+use patternd_model::files::write_atomically;
+use patternd_model::{Folders, create_private_folder, named_enum, sha256_hex};
+
+use self::launchd::Launchd;
+use self::systemd::Systemd;
+use crate::terminal::words;
+
+/// Variables that place the daemon's files or find its tools. A service does not inherit them.
+const PLACING_VARIABLES: &[&str] =
+    &["PATTERND_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"];
+const LOG_LINES_QUOTED: usize = 5;
+
+named_enum! {
+    Manager {
+        Systemd = "systemd",
+        Launchd = "launchd",
+        Detached = "detached",
+    }
+}
+
+pub enum Service {
+    Systemd(Systemd),
+    Launchd(Launchd),
+    Detached,
+}
+
+impl Service {
+    /// A manager counts only if it serves this home folder, so a scratch `HOME` never touches
+    /// the real service.
+    pub fn detect(folders: &Folders) -> Self {
+        let managed = if cfg!(target_os = "macos") {
+            Launchd::detect(folders).map(Self::Launchd)
+        } else {
+            Systemd::detect(folders).map(Self::Systemd)
+        };
+        managed.unwrap_or(Self::Detached)
+    }
+
+    pub fn manager(&self) -> Manager {
+        match self {
+            Self::Systemd(_) => Manager::Systemd,
+            Self::Launchd(_) => Manager::Launchd,
+            Self::Detached => Manager::Detached,
+        }
+    }
+
+    /// The unit or property list, if one is installed.
+    pub fn installed_file(&self) -> Option<&Path> {
+        let file = match self {
+            Self::Systemd(systemd) => &systemd.file,
+            Self::Launchd(launchd) => &launchd.file,
+            Self::Detached => return None,
+        };
+        file.exists().then_some(file)
+    }
+
+    /// Installs and starts `program`. A detached daemon comes back as our child.
+    pub fn start(&self, program: &Path, folders: &Folders) -> Result<Option<Child>> {
+        create_private_folder(&folders.data).with_context(|| {
+            format!("cannot use {}; make it writable, or set PATTERND_HOME", folders.data.display())
+        })?;
+        match self {
+            Self::Systemd(systemd) => systemd.start(program).map(|()| None),
+            Self::Launchd(launchd) => launchd.start(program, &log_file(folders)).map(|()| None),
+            Self::Detached => detached::start(program, &log_file(folders)).map(Some),
+        }
+    }
+
+    /// Stops the daemon if the manager runs it.
+    pub fn stop(&self) -> Result<()> {
+        match self {
+            _ if self.installed_file().is_none() => Ok(()),
+            Self::Systemd(systemd) => systemd.stop(),
+            Self::Launchd(launchd) => launchd.stop(),
+            Self::Detached => Ok(()),
+        }
+    }
+
+    /// Returns the files removed.
+    pub fn uninstall(&self, folders: &Folders) -> Result<Vec<PathBuf>> {
+        match self {
+            Self::Systemd(systemd) => systemd.uninstall(),
+            Self::Launchd(launchd) => remove_existing([launchd.file.clone()]),
+            // The manager may be out of reach only from this shell, as over ssh.
+            Self::Detached => {
+                let [link, unit] = Systemd::at_default_place(folders).files();
+                remove_existing([link, unit, Launchd::new(folders).file])
+            }
+        }
+    }
+
+    /// How to read the daemon's log.
+    pub fn log_hint(&self, folders: &Folders) -> String {
+        match self {
+            Self::Systemd(_) => format!("`journalctl --user -u {}`", instance_name()),
+            Self::Launchd(_) | Self::Detached => words::path(log_file(folders)),
+        }
+    }
+}
+
+pub fn log_file(folders: &Folders) -> PathBuf {
+    folders.data.join("patternd.log")
+}
+
+/// The end of the log file, without the times.
+pub fn last_words(folders: &Folders) -> String {
+    let log = fs::read_to_string(log_file(folders)).unwrap_or_default();
+    let errors = log.lines().filter_map(|line| Some(line.split_once(" ERROR ")?.1));
+    errors.take(LOG_LINES_QUOTED).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether a daemon holds the lock, answering or not.
+pub fn is_locked(folders: &Folders) -> bool {
+    let attempt = File::open(folders.lock()).map(|file| file.try_lock_shared());
+    matches!(attempt, Ok(Err(TryLockError::WouldBlock)))
+}
+
+/// What to do about a daemon that holds the lock and does not answer.
+pub fn frozen_remedy(folders: &Folders) -> String {
+    let pid = fs::read_to_string(folders.lock()).unwrap_or_default();
+    format!("end it with `kill -9 {}`, which loses nothing, then `patternctl start`", pid.trim())
+}
+
+/// Each `PATTERND_HOME` has a service of its own.
+fn instance_name() -> String {
+    match placing_variable("PATTERND_HOME") {
+        Some(folder) => format!("patternd-{}", &sha256_hex(folder.as_bytes())[..8]),
+        None => "patternd".into(),
+    }
+}
+
+fn placing_variable(name: &str) -> Option<String> {
+    let value = PathBuf::from(env::var_os(name)?);
+    // A relative XDG folder is ignored, as its specification asks.
+    let counts = value.is_absolute() || !name.starts_with("XDG_");
+    let folder: PathBuf =
+        std::path::absolute(value).ok().filter(|_| counts)?.components().collect();
+    folder.into_os_string().into_string().ok()
+}
+
+fn environment() -> Vec<(&'static str, String)> {
+    let placed = PLACING_VARIABLES.iter().filter_map(|&name| Some((name, placing_variable(name)?)));
+    placed.chain(env::var("PATH").ok().map(|path| ("PATH", path))).collect()
+}
+
+fn install_file(file: &Path, text: &str) -> Result<()> {
+    let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| write_atomically(file, text.as_bytes()));
+    written.with_context(|| format!("cannot write {}", file.display()))
+}
+
+/// Removes files and folders, and returns those that were there.
+pub fn remove_existing(paths: impl IntoIterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
+    let mut removed = Vec::new();
+    for path in paths {
+        let result = path.symlink_metadata().and_then(|metadata| {
+            if metadata.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }
+        });
+        match result {
+            Ok(()) => removed.push(path),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(cause) => return Err(cause).context(format!("cannot remove {}", path.display())),
+        }
+    }
+    Ok(removed)
+}
+
+/// Runs a manager's own tool, and returns what it printed.
+fn run(program: &str, arguments: &[&str]) -> Result<String> {
+    let command = format!("{program} {}", arguments.join(" "));
+    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
+    let output = output.with_context(|| format!("cannot run `{command}`"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{command}` failed: {}", complaint.trim());
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
