@@ -1,3 +1,16 @@
 //! Keeps offsets, evidence and decisions in SQLite.
 //!
+//! Reading is done on the [`Store`]. Every change is made inside [`Store::write`], so that it is
+//! stored whole or not at all.
+//!
 //! This API is internal to patternd and may change in any release.
+
+mod database;
+mod documents;
+mod error;
+mod evidence;
+mod logs;
+
+pub use database::{Durability, Store, Transaction};
+pub use error::{Error, Result};
+pub use evidence::{Record, RecordHead};

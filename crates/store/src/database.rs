@@ -1,0 +1,140 @@
+//! Opens, migrates and maintains the database file.
+
+use std::ffi::OsString;
+use std::fs::{self, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+use rusqlite_migration::{M, Migrations};
+
+use crate::{Error, Result};
+
+/// Add to the end. A released migration never changes.
+const MIGRATIONS: &[M<'static>] = &[M::up(include_str!("../migrations/1.sql"))];
+
+/// `secure_delete` wipes expired text, and temporary tables stay off the shared temporary folder.
+const SETUP: &str = "
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA journal_size_limit = 4194304;
+    PRAGMA secure_delete = FAST;
+    PRAGMA temp_store = MEMORY;
+";
+
+pub struct Store {
+    pub(crate) connection: Connection,
+}
+
+/// The changes of one [`Store::write`].
+pub struct Transaction<'a> {
+    pub(crate) connection: &'a Connection,
+}
+
+/// What a committed change outlives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Durability {
+    /// Enough for whatever can be read again from the logs.
+    Crash,
+    /// For the user's decisions.
+    PowerLoss,
+}
+
+impl Store {
+    /// Creates or migrates the database. One from a newer release is left untouched.
+    pub fn open(path: &Path) -> Result<Self> {
+        // SQLite gives its side files the permissions of this one.
+        let private = OpenOptions::new().append(true).create(true).mode(0o600).open(path);
+        private.map_err(|cause| Error::Unavailable(cause.to_string()))?;
+
+        let mut connection = Connection::open(path)?;
+        let found = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let known = MIGRATIONS.len() as i64;
+        if found > known {
+            return Err(Error::Newer { found, known });
+        }
+        connection.execute_batch(SETUP)?;
+        if found < known {
+            Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
+        }
+        Ok(Self { connection })
+    }
+
+    /// Lets go of the files. Whatever is asked of this store afterwards fails.
+    pub fn close(&mut self) -> Result<()> {
+        self.connection = Connection::open_in_memory()?;
+        Ok(())
+    }
+
+    /// Renames a damaged database and its side files, so that a new one can take its place.
+    pub fn set_aside(path: &Path, to: &Path) -> io::Result<()> {
+        for suffix in ["-wal", "-shm", ""] {
+            match fs::rename(with_suffix(path, suffix), with_suffix(to, suffix)) {
+                Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Commits everything that `change` does, or nothing.
+    pub fn write<T>(
+        &mut self,
+        durability: Durability,
+        change: impl FnOnce(&Transaction) -> Result<T>,
+    ) -> Result<T> {
+        let synchronous = match durability {
+            Durability::Crash => "NORMAL",
+            Durability::PowerLoss => "FULL",
+        };
+        self.connection.pragma_update(None, "synchronous", synchronous)?;
+        let transaction = self.connection.transaction()?;
+        let result = change(&Transaction { connection: &transaction })?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    /// Rewrites the files, so that nothing deleted lingers in a free page or the write-ahead log.
+    pub fn compact(&mut self) -> Result<()> {
+        Ok(self.connection.execute_batch("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")?)
+    }
+}
+
+impl Transaction<'_> {
+    /// Empties every table.
+    pub fn clear(&self) -> Result<()> {
+        for table in ["logs", "origins", "records", "events", "sessions", "patterns", "documents"] {
+            self.connection.execute(&format!("DELETE FROM {table}"), [])?;
+        }
+        Ok(())
+    }
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = OsString::from(path);
+    name.push(suffix);
+    name.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_migrations_apply_in_order() {
+        assert_eq!(Migrations::from_slice(MIGRATIONS).validate(), Ok(()));
+    }
+
+    #[test]
+    fn a_write_that_fails_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::open(&folder.path().join("test.db")).unwrap();
+        let failed = store.write(Durability::Crash, |transaction| {
+            transaction.put_document("count", &1)?;
+            Err::<(), _>(Error::Unavailable("no space".into()))
+        });
+        assert!(failed.is_err());
+        assert_eq!(store.document::<u32>("count").unwrap(), None);
+    }
+}
