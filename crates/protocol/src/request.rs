@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use patternd_model::Kind;
 use serde::{Deserialize, Serialize};
 
-use crate::{discovery, evolution, integrate, report, sharing};
+use crate::{discovery, evolution, sharing};
 
 /// Each request names the type of its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,10 +90,6 @@ pub enum Request {
     #[serde(untagged)]
     Evolution(evolution::Request),
     #[serde(untagged)]
-    Integrate(integrate::Request),
-    #[serde(untagged)]
-    Report(report::Request),
-    #[serde(untagged)]
     Sharing(sharing::Request),
 }
 
@@ -110,8 +106,6 @@ macro_rules! from_groups {
 from_groups! {
     discovery => Discovery,
     evolution => Evolution,
-    integrate => Integrate,
-    report => Report,
     sharing => Sharing
 }
 

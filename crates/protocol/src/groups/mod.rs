@@ -3,6 +3,4 @@
 
 pub mod discovery;
 pub mod evolution;
-pub mod integrate;
-pub mod report;
 pub mod sharing;

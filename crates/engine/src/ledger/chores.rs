@@ -1,0 +1,61 @@
+//! What a decision does to files.
+//!
+//! A chore is stored with its decision before it is done, and can be done twice. So after a crash,
+//! doing the stored ones again ends as an unbroken run would have.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use patternd_draft::{Draft, Installation, JournalProject, Refusal};
+use patternd_model::Pattern;
+use serde::{Deserialize, Serialize};
+
+/// Stored: add variants, but never rename or drop one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Chore {
+    Install(Installation),
+    Uninstall(Installation),
+    /// This and the rest are for a watched project with a journal.
+    JournalApproval(Draft),
+    JournalRejection(String),
+    JournalDeferral(u32),
+    JournalReopening,
+}
+
+/// The files that chores have touched.
+#[derive(Default)]
+pub(crate) struct Done {
+    pub written: Vec<PathBuf>,
+    pub removed: Vec<PathBuf>,
+    /// Left in place, because the user had edited them.
+    pub kept: Vec<PathBuf>,
+}
+
+impl Chore {
+    pub fn run(&self, pattern: &Pattern, now: Timestamp, done: &mut Done) -> Result<(), Refusal> {
+        let journal = || JournalProject::at(Path::new(pattern.project.as_str()));
+        match (self, journal()) {
+            (Self::Install(installation), _) => {
+                installation.apply()?;
+                done.written.extend(installation.written());
+            }
+            (Self::Uninstall(installation), _) => {
+                let undone = installation.undo()?;
+                done.removed.extend(undone.removed);
+                done.kept.extend(undone.kept);
+            }
+            (Self::JournalApproval(draft), Some(journal)) => {
+                done.written.extend(journal.approve(pattern, draft, now)?);
+            }
+            (Self::JournalRejection(reason), Some(journal)) => {
+                journal.reject(pattern, reason, now)?
+            }
+            (Self::JournalDeferral(count), Some(journal)) => journal.defer(pattern, *count, now)?,
+            (Self::JournalReopening, Some(journal)) => journal.reopen(pattern)?,
+            // The journal has been deleted since.
+            (_, None) => {}
+        }
+        Ok(())
+    }
+}

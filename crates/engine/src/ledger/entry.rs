@@ -1,0 +1,180 @@
+//! All that is remembered about one pattern.
+//!
+//! These shapes are stored: add fields with defaults, but never rename or drop one.
+
+use jiff::Timestamp;
+use patternd_draft::{Draft, Installation};
+use patternd_model::{Detected, Excerpt, Lesson, Pattern, PatternId, Review, Scope, SightingId};
+use patternd_protocol::{Outcome, Snapshot, Verdict};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Chore;
+
+/// The records hold the rest, and detection hands them all back.
+const STORED_EXCERPTS: usize = 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Entry {
+    /// With its lasting id, and the user's decision applied.
+    pub pattern: Pattern,
+    pub members: Vec<SightingId>,
+    #[serde(serialize_with = "latest_excerpts")]
+    pub evidence: Vec<Excerpt>,
+    pub lessons: Vec<Lesson>,
+    pub created: Timestamp,
+    /// The ids of the patterns that were merged into this one.
+    pub aliases: Vec<PatternId>,
+    pub history: Vec<Snapshot>,
+    pub basis: Basis,
+    /// Why it would be a candidate, or why not, if the user had decided nothing.
+    pub judgement: Judgement,
+    pub deferrals: u32,
+    pub is_notified: bool,
+    /// The draft as the user changed it. Otherwise the draft follows the evidence.
+    pub edited: Option<Draft>,
+    pub decision: Option<Decision>,
+    /// The approved instinct that has taken this one's place.
+    pub replaced_by: Option<PatternId>,
+    /// What a decision still has to do to files, in order.
+    pub chores: Vec<Chore>,
+}
+
+/// Why there is an entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Basis {
+    #[default]
+    Detected,
+    /// The user asked what one session teaches.
+    Learned,
+    /// No detector found it: it was imported, or made from the instincts that it replaces.
+    Proposed { replaces: Vec<PatternId> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Judgement {
+    pub is_candidate: bool,
+    pub rationale: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Decision {
+    Approved(Box<Approval>),
+    Rejected { at: Timestamp, reason: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Approval {
+    pub at: Timestamp,
+    pub draft: Draft,
+    pub installation: Installation,
+    /// The scope before `--global`, which an undo returns to.
+    pub proposed_scope: Scope,
+    /// The sessions that begin after this are the instinct's trial.
+    pub since: Timestamp,
+    pub outcome: Outcome,
+    /// The user chose to keep it as it is, and is not asked again before this time.
+    pub kept_until: Option<Timestamp>,
+    /// The pattern as it is now detected, when that has steps or notes that the skill lacks.
+    pub update: Option<Pattern>,
+    /// Steps and notes that the user did not want added.
+    pub declined: Vec<String>,
+}
+
+impl Entry {
+    pub fn new(detected: Detected, basis: Basis, now: Timestamp) -> Self {
+        let Detected { pattern, members, evidence, lessons } = detected;
+        let judgement = Judgement::of(&pattern);
+        let rest = Self::default();
+        Self { pattern, members, evidence, lessons, created: now, basis, judgement, ..rest }
+    }
+
+    pub fn id(&self) -> &PatternId {
+        &self.pattern.id
+    }
+
+    pub fn is_candidate(&self) -> bool {
+        matches!(self.pattern.review, Review::Pending | Review::Deferred)
+    }
+
+    /// `None` too while another instinct has taken its place.
+    pub fn approval(&self) -> Option<&Approval> {
+        match &self.decision {
+            Some(Decision::Approved(approval)) if self.replaced_by.is_none() => Some(approval),
+            _ => None,
+        }
+    }
+
+    pub fn approval_mut(&mut self) -> Option<&mut Approval> {
+        match &mut self.decision {
+            Some(Decision::Approved(approval)) if self.replaced_by.is_none() => Some(approval),
+            _ => None,
+        }
+    }
+
+    /// What approval installed, or would.
+    pub fn draft(&self) -> Draft {
+        let fixed = self.approval().map(|approval| &approval.draft).or(self.edited.as_ref());
+        fixed.cloned().unwrap_or_else(|| Draft::new(&self.pattern, &self.evidence, self.created))
+    }
+
+    /// The approved skill as its new evidence would have it.
+    pub fn updated_draft(&self) -> Option<Draft> {
+        let approval = self.approval()?;
+        Some(Draft::new(approval.update.as_ref()?, &self.evidence, approval.at))
+    }
+
+    /// Whether reading the logs again could not bring it back.
+    pub fn holds_a_choice(&self) -> bool {
+        self.decision.is_some()
+            || self.replaced_by.is_some()
+            || self.edited.is_some()
+            || self.deferrals > 0
+            || self.basis != Basis::Detected
+            || !self.chores.is_empty()
+    }
+
+    /// Whether `review` should ask what to do about this approved instinct.
+    pub fn wants_revisit(&self, now: Timestamp) -> bool {
+        self.approval().is_some_and(|approval| {
+            let fails = matches!(approval.outcome.verdict, Verdict::Ignored | Verdict::Unused);
+            approval.update.is_some() || fails && approval.kept_until.is_none_or(|end| end <= now)
+        })
+    }
+
+    pub fn note(&mut self, reason: impl Into<String>, now: Timestamp) {
+        self.history.push(Snapshot { at: now, state: self.pattern.state, reason: reason.into() });
+    }
+
+    /// Makes the pattern's review and rationale say what has been decided.
+    pub fn apply_decision(&mut self) {
+        let day = |at: &Timestamp| at.strftime("%Y-%m-%d").to_string();
+        let judged = || self.judgement.rationale.clone();
+        (self.pattern.review, self.pattern.rationale) = match (&self.replaced_by, &self.decision) {
+            (Some(other), _) => (Review::None, format!("Not a candidate: {other} replaces it.")),
+            (_, Some(Decision::Approved(approval))) => {
+                (Review::Approved, format!("Approved on {}.", day(&approval.at)))
+            }
+            (_, Some(Decision::Rejected { at, reason })) => {
+                let reason = reason.as_ref().map_or(".".into(), |reason| format!(": {reason}"));
+                (Review::Rejected, format!("Rejected on {}{reason}", day(at)))
+            }
+            _ if !self.judgement.is_candidate => (Review::None, judged()),
+            _ if self.deferrals > 0 => (Review::Deferred, judged()),
+            _ => (Review::Pending, judged()),
+        };
+    }
+}
+
+impl Judgement {
+    pub fn of(detected: &Pattern) -> Self {
+        let is_candidate = detected.review == Review::Pending;
+        Self { is_candidate, rationale: detected.rationale.clone() }
+    }
+}
+
+fn latest_excerpts<S: Serializer>(all: &[Excerpt], serializer: S) -> Result<S::Ok, S::Error> {
+    all[all.len().saturating_sub(STORED_EXCERPTS)..].serialize(serializer)
+}

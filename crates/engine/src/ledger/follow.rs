@@ -1,0 +1,212 @@
+//! How one entry changes as its evidence comes and goes.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use patternd_model::text::count;
+use patternd_model::{Detected, Form, Kind, Pattern, ProjectRoot, Review, SightingId, State};
+
+use super::{Basis, Entry, Judgement, Moment};
+
+/// What is worth a write when it changes. Decay is not: it is computed anew.
+#[derive(PartialEq)]
+pub(super) struct Summary {
+    review: Review,
+    project: ProjectRoot,
+    text: [String; 3],
+    ends: [Option<SightingId>; 2],
+    lengths: [usize; 6],
+    has_update: bool,
+}
+
+impl Summary {
+    pub fn of(entry: &Entry) -> Self {
+        let Entry { pattern, members, lessons, history, .. } = entry;
+        Self {
+            review: pattern.review,
+            project: pattern.project.clone(),
+            text: [&pattern.name, &pattern.trigger, &pattern.action].map(String::clone),
+            ends: [members.first().copied(), members.last().copied()],
+            lengths: [
+                members.len(),
+                lessons.len(),
+                history.len(),
+                pattern.steps.len(),
+                pattern.notes.len(),
+                usize::from(entry.evidence.is_empty()),
+            ],
+            has_update: entry.approval().is_some_and(|approval| approval.update.is_some()),
+        }
+    }
+}
+
+impl Entry {
+    /// A proposal shares its lessons with the instincts it was made from, so it speaks for them
+    /// only once it has replaced them.
+    pub(super) fn follows_evidence(&self) -> bool {
+        let is_proposed = matches!(self.basis, Basis::Proposed { .. });
+        self.replaced_by.is_none() && (!is_proposed || self.approval().is_some())
+    }
+
+    /// Takes in the pattern as it is now detected: the best first, then its variants.
+    pub(super) fn follow(&mut self, variants: Vec<Detected>, now: Timestamp) {
+        let Some(Detected { mut pattern, members, evidence, lessons }) =
+            variants.into_iter().reduce(join)
+        else {
+            return;
+        };
+        let (earlier_state, was_candidate) = (self.pattern.state, self.judgement.is_candidate);
+        // The user asked for a learned pattern, so it needs no more evidence.
+        let stays_learned = self.basis == Basis::Learned && pattern.review != Review::Pending;
+        if !stays_learned {
+            self.judgement = Judgement::of(&pattern);
+        }
+        if let Some((new, old)) = pattern.signature.as_mut().zip(self.pattern.signature.as_ref()) {
+            new.cluster_id.clone_from(&old.cluster_id);
+        }
+        if pattern.kind == Kind::Signature && was_candidate && pattern.below_threshold {
+            // The window has moved on, but the candidate stands as it was found.
+            self.judgement = Judgement { is_candidate: true, ..Judgement::of(&self.pattern) };
+            return;
+        }
+
+        (self.members, self.evidence) = (members, evidence);
+        if self.decision.is_none() {
+            self.lessons.clear();
+        }
+        self.lessons.extend(lessons);
+        self.lessons.sort();
+        self.lessons.dedup();
+        if self.approval().is_some() || stays_learned {
+            self.suggest_update(&pattern);
+            recount(&mut self.pattern, pattern);
+        } else {
+            let name = self.edited.as_ref().map_or(pattern.name, |draft| draft.name.clone());
+            self.pattern = Pattern { id: self.id().clone(), name, ..pattern };
+        }
+        self.note_changes(earlier_state, was_candidate, now);
+    }
+
+    pub(super) fn go_undetected(&mut self, moment: &Moment) {
+        if self.evidence.first().is_some_and(|oldest| oldest.at < moment.evidence_start) {
+            self.evidence.retain(|excerpt| excerpt.at >= moment.evidence_start);
+        }
+        if self.basis != Basis::Detected || self.replaced_by.is_some() {
+            return;
+        }
+        let is_allowed = (moment.allows_detection)(&self.pattern.project);
+        if is_allowed && self.pattern.kind == Kind::Signature && self.judgement.is_candidate {
+            return;
+        }
+        let reason = if is_allowed {
+            "the evidence no longer shows it"
+        } else {
+            "its project's files switch detection off"
+        };
+        let rationale = format!("Not a candidate: {reason}.");
+        self.judgement = Judgement { is_candidate: false, rationale };
+        if self.pattern.state != State::Inactive {
+            self.pattern.state = State::Inactive;
+            self.note(format!("Inactive: {reason}."), moment.now);
+        }
+    }
+
+    pub(super) fn has_expired(&self, moment: &Moment) -> bool {
+        let is_wanted = self.decision.is_some()
+            || self.replaced_by.is_some()
+            || self.basis != Basis::Detected
+            || !self.chores.is_empty();
+        !is_wanted && self.pattern.last_seen < moment.evidence_start
+    }
+
+    /// Takes over from an undecided pattern that has turned out to be this one.
+    pub(super) fn absorb(&mut self, other: Entry, now: Timestamp) {
+        self.note(format!("Merged with {}: {}", other.id(), other.pattern.title), now);
+        self.aliases.extend(other.aliases.into_iter().chain([other.pattern.id]));
+        self.is_notified |= other.is_notified;
+        self.deferrals = self.deferrals.max(other.deferrals);
+        self.chores.extend(other.chores);
+        if let Some(mut draft) = other.edited.filter(|_| self.edited.is_none()) {
+            draft.id = self.id().clone();
+            self.edited = Some(draft);
+        }
+    }
+
+    fn suggest_update(&mut self, latest: &Pattern) {
+        let approved = self.pattern.clone();
+        let is_own_skill = approved.form == Form::Skill && self.follows_own_detector();
+        let Some(approval) = self.approval_mut().filter(|_| is_own_skill) else { return };
+        let known = [&approved.steps, &approved.notes, &approval.declined];
+        let is_new = |line: &String| !known.iter().any(|lines| lines.contains(line));
+        let has_news = latest.form == Form::Skill
+            && latest.review == Review::Pending
+            && latest.last_seen > approval.since
+            && latest.steps.iter().chain(&latest.notes).any(is_new);
+        approval.update = has_news.then(|| Pattern {
+            id: approved.id,
+            name: approved.name,
+            scope: approved.scope,
+            project: approved.project,
+            ..latest.clone()
+        });
+    }
+
+    fn follows_own_detector(&self) -> bool {
+        !matches!(self.basis, Basis::Proposed { .. })
+    }
+
+    fn note_changes(&mut self, earlier_state: State, was_candidate: bool, now: Timestamp) {
+        let Pattern { state, saved, last_seen, .. } = &self.pattern;
+        if *state != earlier_state {
+            let silence = count(now.duration_since(*last_seen).as_hours() / 24, "day");
+            let reason = match state {
+                State::Emerging => format!("Emerging: {saved}."),
+                State::Stable => format!("Stable: {saved}."),
+                State::Weakening => format!("Weakening: not seen for {silence}."),
+                State::Inactive => format!("Inactive: not seen for {silence}."),
+            };
+            self.note(reason, now);
+        }
+        if self.judgement.is_candidate != was_candidate && self.decision.is_none() {
+            self.note(self.judgement.rationale.clone(), now);
+        }
+    }
+}
+
+/// `first`, with the evidence of `other` too.
+fn join(mut first: Detected, other: Detected) -> Detected {
+    let members = first.members.into_iter().chain(other.members);
+    let mut all: Vec<_> = members.zip(first.evidence.into_iter().chain(other.evidence)).collect();
+    all.sort_by_key(|(member, excerpt)| (excerpt.at, *member));
+    all.dedup_by_key(|(member, _)| *member);
+    (first.members, first.evidence) = all.into_iter().unzip();
+    first.lessons.extend(other.lessons);
+
+    let (pattern, evidence) = (&mut first.pattern, first.evidence.iter());
+    let day = |at: Timestamp| at.as_second().div_euclid(24 * 3600);
+    pattern.occurrences = evidence.len() as u32;
+    pattern.sessions = distinct(evidence.clone().map(|excerpt| &excerpt.session));
+    pattern.days = distinct(evidence.map(|excerpt| day(excerpt.at)));
+    pattern.first_seen = pattern.first_seen.min(other.pattern.first_seen);
+    pattern.last_seen = pattern.last_seen.max(other.pattern.last_seen);
+    first
+}
+
+fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> u32 {
+    values.collect::<BTreeSet<_>>().len() as u32
+}
+
+/// Updates what the evidence says about a pattern whose text is settled.
+fn recount(settled: &mut Pattern, latest: Pattern) {
+    settled.state = latest.state;
+    settled.confidence = latest.confidence;
+    settled.confidence_parts = latest.confidence_parts;
+    settled.occurrences = latest.occurrences;
+    settled.sessions = latest.sessions;
+    settled.days = latest.days;
+    settled.first_seen = latest.first_seen;
+    settled.last_seen = latest.last_seen;
+    settled.agents = latest.agents;
+    settled.saved = latest.saved;
+    settled.rank = latest.rank;
+}

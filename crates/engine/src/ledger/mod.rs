@@ -1,0 +1,139 @@
+//! Every pattern under its lasting id, with its history and the user's decision.
+
+mod chores;
+mod entry;
+mod follow;
+mod outcomes;
+mod reconcile;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use patternd_model::text::{printable, shorten};
+use patternd_model::{Detected, Pattern, PatternId, Review};
+use patternd_protocol::{Error, ErrorCode};
+
+pub(crate) use chores::{Chore, Done};
+pub(crate) use entry::{Approval, Basis, Decision, Entry, Judgement};
+pub(crate) use outcomes::begin_trial;
+pub(crate) use reconcile::Moment;
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    entries: BTreeMap<PatternId, Entry>,
+    /// Too little evidence for a pattern. There are many, so they are found anew, not stored.
+    no_patterns: Vec<Detected>,
+    /// Changed or removed since they were stored.
+    pub unsaved: BTreeSet<PatternId>,
+    /// Changed or removed since their draft files were written.
+    pub unpublished: BTreeSet<PatternId>,
+}
+
+impl Ledger {
+    pub fn new(stored: Vec<Entry>) -> Self {
+        let entries: BTreeMap<_, _> =
+            stored.into_iter().map(|entry| (entry.id().clone(), entry)).collect();
+        // A crash may have come between storing an entry and writing its files.
+        Self { unpublished: entries.keys().cloned().collect(), entries, ..Self::default() }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
+    pub fn get(&self, id: &PatternId) -> Option<&Entry> {
+        self.entries.get(id)
+    }
+
+    pub fn count(&self, review: Review) -> u32 {
+        self.entries().filter(|entry| entry.pattern.review == review).count() as u32
+    }
+
+    /// The pending and deferred, best first.
+    pub fn candidates(&self) -> Vec<&Entry> {
+        let mut candidates: Vec<_> = self.entries().filter(|entry| entry.is_candidate()).collect();
+        candidates.sort_by(|a, b| b.pattern.rank.total_cmp(&a.pattern.rank));
+        candidates
+    }
+
+    /// Candidates, then other patterns, then no-pattern results, each best first.
+    pub fn patterns(&self) -> Vec<&Pattern> {
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by(|a, b| {
+            let by_rank = b.pattern.rank.total_cmp(&a.pattern.rank);
+            b.is_candidate().cmp(&a.is_candidate()).then(by_rank)
+        });
+        let no_patterns = self.no_patterns.iter().map(|detected| &detected.pattern);
+        entries.into_iter().map(|entry| &entry.pattern).chain(no_patterns).collect()
+    }
+
+    /// A copy of the one entry or no-pattern result whose id, or former id, starts with `prefix`.
+    pub fn find(&self, prefix: &str) -> Result<Entry, Error> {
+        let wanted = prefix.trim().to_lowercase();
+        let fits = |id: &PatternId| !wanted.is_empty() && id.as_str().starts_with(&wanted);
+        let entries =
+            self.entries().filter(|each| fits(each.id()) || each.aliases.iter().any(fits));
+        let others = self.no_patterns.iter().filter(|each| fits(&each.pattern.id));
+        let others =
+            others.map(|each| Entry::new(each.clone(), Basis::Detected, each.pattern.last_seen));
+        let mut found: Vec<_> = entries.cloned().chain(others).take(5).collect();
+
+        let prefix = shorten(&printable(prefix), 40).into_owned();
+        if found.len() > 1 {
+            let ids: Vec<_> = found.iter().map(|entry| entry.id().as_str()).collect();
+            let message = format!("{prefix:?} fits {}; give more of the id", ids.join(", "));
+            return Err(Error::new(ErrorCode::Ambiguous, message));
+        }
+        found.pop().ok_or_else(|| {
+            let message = format!("no pattern has the id {prefix:?}; see `patternctl list --all`");
+            Error::new(ErrorCode::NotFound, message)
+        })
+    }
+
+    pub fn put(&mut self, mut entry: Entry) {
+        entry.apply_decision();
+        self.no_patterns.retain(|other| other.pattern.id != *entry.id());
+        self.touch(entry.id());
+        self.entries.insert(entry.id().clone(), entry);
+    }
+
+    pub fn remove(&mut self, id: &PatternId) -> Option<Entry> {
+        self.touch(id);
+        self.entries.remove(id)
+    }
+
+    /// Removes an entry's quotations. Detection puts back those that it still finds.
+    pub fn drop_excerpts(&mut self, id: &PatternId) {
+        if let Some(mut entry) = self.remove(id) {
+            entry.evidence.clear();
+            entry.pattern.phrases.clear();
+            entry.pattern.contradictions.clear();
+            entry.approval_mut().into_iter().for_each(|approval| approval.update = None);
+            self.put(entry);
+        }
+    }
+
+    /// Removes an undecided entry that has no evidence left.
+    pub fn remove_if_baseless(&mut self, id: &PatternId) {
+        let is_undecided = |entry: &&Entry| entry.decision.is_none() && entry.replaced_by.is_none();
+        if self.get(id).filter(is_undecided).is_some_and(|entry| entry.evidence.is_empty()) {
+            self.remove(id);
+        }
+    }
+
+    pub fn mark_notified(&mut self, ids: &[PatternId]) {
+        for id in ids {
+            self.entries.get_mut(id).into_iter().for_each(|entry| entry.is_notified = true);
+            self.unsaved.insert(id.clone());
+        }
+    }
+
+    /// Has every draft file checked again, as when a project is newly watched.
+    pub fn republish(&mut self) {
+        self.unpublished.extend(self.entries.keys().cloned());
+    }
+
+    fn touch(&mut self, id: &PatternId) {
+        self.unsaved.insert(id.clone());
+        self.unpublished.insert(id.clone());
+    }
+}

@@ -1,0 +1,63 @@
+//! Decides when the user is told of new candidates: once for each, together, and not too often.
+
+use jiff::SignedDuration;
+use patternd_model::text::{count, printable, shorten};
+use patternd_model::{Pattern, PatternId, Review};
+
+use crate::Engine;
+
+const TITLES_SHOWN: usize = 3;
+const DAY: SignedDuration = SignedDuration::from_hours(24);
+
+/// A notification. Its text is plain: whoever shows it must not read it as markup.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub title: String,
+    pub body: String,
+    /// Best first.
+    pub ids: Vec<PatternId>,
+}
+
+impl Engine {
+    /// The candidates not yet announced. Those held back by the daily cap join the next notice.
+    pub fn take_notice(&mut self) -> Option<Notice> {
+        let (now, settings) = (self.now(), self.pipeline.settings());
+        let is_recent = |at: &_| now.duration_since(*at).abs() < DAY;
+        let given = self.tally.notices.iter().copied().filter(is_recent).count();
+        let is_allowed = settings.notifications && given < settings.notifications_per_day as usize;
+        let is_settled = self.freshness.changes.is_none() && self.troubles.storage.is_none();
+        if !is_allowed || !is_settled {
+            return None;
+        }
+        let candidates = self.ledger.candidates().into_iter();
+        let new =
+            candidates.filter(|each| each.pattern.review == Review::Pending && !each.is_notified);
+        let new: Vec<_> = new.map(|entry| &entry.pattern).collect();
+        let notice = Notice::of(&new)?;
+
+        self.ledger.mark_notified(&notice.ids);
+        self.tally.notices.retain(is_recent);
+        self.tally.notices.push(now);
+        if let Err(failure) = self.save() {
+            self.cope_with(&failure);
+        }
+        Some(notice)
+    }
+}
+
+impl Notice {
+    fn of(patterns: &[&Pattern]) -> Option<Self> {
+        let line = |pattern: &&Pattern| shorten(&printable(&pattern.title), 80).replace('\n', " ");
+        let mut lines: Vec<_> = patterns.iter().take(TITLES_SHOWN).map(line).collect();
+        let title = match patterns {
+            [] => return None,
+            [only] => format!("New {} to review: {}", only.form, only.saved),
+            _ => format!("{} to review", count(patterns.len(), "new candidate")),
+        };
+        if patterns.len() > TITLES_SHOWN {
+            lines.push(format!("and {} more", patterns.len() - TITLES_SHOWN));
+        }
+        let ids = patterns.iter().map(|pattern| pattern.id.clone()).collect();
+        Some(Self { title, body: lines.join("\n"), ids })
+    }
+}

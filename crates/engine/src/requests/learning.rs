@@ -1,0 +1,96 @@
+//! `learn`: candidates from one session, without waiting for a repeat.
+
+use std::path::Path;
+
+use patternd_detect::Project;
+use patternd_model::{Detected, Review, SessionId};
+use patternd_protocol::Learned;
+
+use super::erasing::find_session;
+use crate::Engine;
+use crate::failure::{Failure, Result};
+use crate::ledger::{Basis, Entry, Judgement, Ledger};
+
+/// More than this from one session would be noise. The best come first.
+const MOST_QUEUED: usize = 5;
+
+impl Engine {
+    /// With `eval`, the gate's three marks decide what is queued.
+    pub(super) fn learn(
+        &mut self,
+        session: Option<String>,
+        folder: &Path,
+        eval: bool,
+    ) -> Result<Learned> {
+        let (session, now) = (self.session_to_learn(session, folder)?, self.now());
+        let projects = &self.pipeline.projects;
+        let mut found =
+            self.pipeline.detection.learn(&session, now, &|root| projects.context(root));
+        found.retain(|each| projects.files(&each.pattern.project).detection);
+
+        let (known, mut taken) = (self.ledger.recognise(&found), self.ledger.ids());
+        let (mut queued, mut declined) = (Vec::<Entry>::new(), Vec::new());
+        for (mut detected, known) in found.into_iter().zip(known) {
+            let known = known.and_then(|id| self.ledger.get(&id));
+            if let Some(decided) = known.filter(|entry| entry.decision.is_some()) {
+                declined.push(decided.pattern.clone());
+            } else if !is_worth_queueing(&detected, eval) {
+                declined.push(detected.pattern);
+            } else if queued.len() == MOST_QUEUED {
+                detected.pattern.review = Review::None;
+                detected.pattern.rationale = format!("Not among the session's best {MOST_QUEUED}.");
+                declined.push(detected.pattern);
+            } else {
+                let mut entry = known.cloned().unwrap_or_else(|| {
+                    Ledger::give_free_id(&mut detected, &mut taken);
+                    Entry::new(detected, Basis::Detected, now)
+                });
+                if !entry.is_candidate() || entry.history.is_empty() {
+                    let rationale =
+                        format!("A candidate: you asked what session {session} teaches.");
+                    entry.note(rationale.clone(), now);
+                    entry.judgement = Judgement { is_candidate: true, rationale };
+                    entry.pattern.below_threshold = false;
+                    entry.basis = Basis::Learned;
+                }
+                entry.is_notified = true;
+                entry.apply_decision();
+                queued.push(entry);
+            }
+        }
+        let candidates = queued.iter().map(|entry| entry.pattern.clone()).collect();
+        self.decide(queued)?;
+        self.note_change();
+        Ok(Learned { session, candidates, declined })
+    }
+
+    fn session_to_learn(&mut self, named: Option<String>, folder: &Path) -> Result<SessionId> {
+        let root = self.project_around(folder);
+        let evidence = self.pipeline.detection.evidence();
+        if let Some(prefix) = named {
+            let sessions = evidence.projects().flat_map(Project::sessions);
+            return find_session(sessions.map(|session| &session.id), &prefix);
+        }
+        let sessions = evidence.project(&root).into_iter().flat_map(Project::sessions);
+        // A subagent's or a headless run's is not the session that the user has in mind.
+        let latest = sessions.max_by_key(|session| {
+            let is_attended = session.sightings.iter().any(|each| !each.origin.unattended);
+            (is_attended, session.sightings.last().map(|last| last.at))
+        });
+        latest.map(|session| session.id.clone()).ok_or_else(|| {
+            Failure::not_found(format!(
+                "no session is known in {root}; run this inside a project, or give --session"
+            ))
+        })
+    }
+}
+
+/// Without `eval`, low marks are no bar. Any other objection, such as an unsafe step, still is.
+fn is_worth_queueing(detected: &Detected, eval: bool) -> bool {
+    let pattern = &detected.pattern;
+    let marks = [&pattern.gate.specificity, &pattern.gate.actionability, &pattern.gate.scope_fit];
+    let is_objection = |mark: &&patternd_model::Mark| {
+        !mark.reason.is_empty() && pattern.rationale.contains(&mark.reason)
+    };
+    pattern.review == Review::Pending || !eval && marks.iter().any(is_objection)
+}

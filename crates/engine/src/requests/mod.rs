@@ -1,0 +1,126 @@
+//! One file for each group of requests.
+
+mod approval;
+mod discovery;
+mod erasing;
+mod evolution;
+mod instincts;
+mod learning;
+mod listing;
+mod proposals;
+mod review;
+mod revisiting;
+mod scan;
+mod sharing;
+mod status;
+mod switching;
+
+use patternd_model::Folders;
+use patternd_protocol::{Answer, Error, ErrorCode, Request, Response};
+use serde::Serialize;
+
+use crate::Engine;
+use crate::failure::{Failure, Result};
+use crate::pipeline::Depth;
+
+/// Answers a request that needs no daemon, without opening the database.
+pub fn answer_once(folders: &Folders, request: Request) -> Response {
+    match request {
+        Request::Scan { paths, now, all } => Answer::of(&scan::scan(folders, &paths, now, all)?),
+        Request::Discovery(request) => discovery::answer_once(folders, request),
+        _ => Err(Error::new(ErrorCode::BadRequest, "that command needs the running daemon")),
+    }
+}
+
+impl Engine {
+    /// Whether `request` needs the end of a long read. Keep calling [`Self::work`] until it does not.
+    pub fn must_wait(&self, request: &Request) -> bool {
+        self.is_in_long_read() && !matches!(request, Request::Status { .. })
+    }
+
+    /// The answer reflects every complete line written before the call.
+    pub fn answer(&mut self, request: Request) -> Response {
+        if let Request::Status { at_once } = request {
+            if !at_once {
+                self.catch_up(Depth::Settings);
+            }
+            return Answer::of(&self.status());
+        }
+        self.catch_up(Depth::Surroundings);
+        self.dispatch(request).map_err(|failure| match failure {
+            Failure::Refused(refusal) => refusal,
+            Failure::Storage(ref cause) => {
+                self.cope_with(&failure);
+                let remedy = match self.troubles.storage {
+                    Some(_) => format!("free some space for {}", self.folders.data.display()),
+                    None => "it has been replaced and your decisions kept".into(),
+                };
+                Error::failed(format!("cannot store that: {cause}; {remedy}, so try again"))
+            }
+        })
+    }
+
+    /// A failure of storage shows in `status`, and the answer then comes from what is in memory.
+    fn catch_up(&mut self, depth: Depth) {
+        let Err(failure) = self.try_to_catch_up(depth) else { return };
+        self.cope_with(&failure);
+        let has_recovered = self.troubles.storage.is_none();
+        if let Some(Err(failure)) = has_recovered.then(|| self.try_to_catch_up(depth)) {
+            self.cope_with(&failure);
+        }
+    }
+
+    fn try_to_catch_up(&mut self, depth: Depth) -> Result<()> {
+        if self.troubles.storage.is_some() || !self.troubles.files.is_empty() {
+            self.retry()?;
+        }
+        self.look_around(depth);
+        // The stored results are enough for `status`, which does not wait for a long read either.
+        let is_status = depth == Depth::Settings;
+        if is_status && self.is_in_long_read() {
+            return Ok(());
+        }
+        self.read_backlog()?;
+        let lacks_evidence = !is_status && !self.freshness.has_evaluated;
+        if self.freshness.changes.is_some() || lacks_evidence {
+            self.evaluate()?;
+        }
+        Ok(())
+    }
+
+    fn dispatch(&mut self, request: Request) -> Result<Answer> {
+        match request {
+            Request::Status { .. } => encode(self.status()),
+            Request::List { all, kind, project } => encode(self.list(all, kind, project)),
+            Request::Show { id } => encode(self.show(&id)?),
+            Request::Queue => encode(self.queue()),
+            Request::Approve { id, name, global } => encode(self.approve(&id, name, global)?),
+            Request::Edit { id, draft } => encode(self.edit(&id, &draft)?),
+            Request::Reject { id, reason } => encode(self.reject(&id, reason)?),
+            Request::Defer { id } => encode(self.defer(&id)?),
+            Request::Undo { id } => encode(self.undo(&id)?),
+            Request::Keep { id } => encode(self.keep(&id)?),
+            Request::Retire { id } => encode(self.retire(&id)?),
+            Request::Update { id } => encode(self.update(&id)?),
+            Request::Watch { path } => encode(self.watch(&path)?),
+            Request::Unwatch { path } => encode(self.unwatch(&path)?),
+            Request::Instincts { project } => encode(self.instincts(project.as_deref())),
+            Request::Learn { session, folder, eval } => encode(self.learn(session, &folder, eval)?),
+            Request::Enable { project } => encode(self.switch(true, project)?),
+            Request::Disable { project } => encode(self.switch(false, project)?),
+            Request::Forget { project, session } => encode(self.forget(project, session)?),
+            Request::Purge => encode(self.purge()?),
+            Request::Reset => encode(self.reset()?),
+            Request::Discovery(request) => self.answer_discovery(request),
+            Request::Evolution(request) => self.answer_evolution(request),
+            Request::Sharing(request) => self.answer_sharing(request),
+            Request::Scan { .. } | Request::Stop => {
+                Err(Error::new(ErrorCode::BadRequest, "run `patternctl scan` for that").into())
+            }
+        }
+    }
+}
+
+fn encode(document: impl Serialize) -> Result<Answer> {
+    Ok(Answer::of(&document)?)
+}

@@ -1,0 +1,70 @@
+//! What can be done about an approved instinct: keep, retire, update or reword it.
+
+use jiff::SignedDuration;
+use patternd_draft::Draft;
+use patternd_protocol::{Approved, Decided};
+
+use crate::Engine;
+use crate::failure::{Failure, Result};
+use crate::ledger::{Chore, Entry, begin_trial};
+
+const KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+impl Engine {
+    pub(super) fn keep(&mut self, id: &str) -> Result<Decided> {
+        let (mut entry, now) = (self.find_approved(id)?, self.now());
+        if let Some(approval) = entry.approval_mut() {
+            approval.kept_until = now.checked_add(KEPT_FOR).ok();
+            let update = approval.update.take().into_iter();
+            approval.declined.extend(update.flat_map(|new| [new.steps, new.notes].concat()));
+            approval.declined.sort();
+            approval.declined.dedup();
+        }
+        entry.note("Kept as it is.", now);
+        self.conclude(entry, Vec::new())
+    }
+
+    /// Counts as a rejection, so that it is not proposed again. What it had replaced stays away.
+    pub(super) fn retire(&mut self, id: &str) -> Result<Decided> {
+        let mut entry = self.find_approved(id)?;
+        self.withdraw_approval(&mut entry);
+        self.mark_rejected(&mut entry, Some("retired".into()));
+        self.conclude(entry, Vec::new())
+    }
+
+    pub(super) fn update(&mut self, id: &str) -> Result<Approved> {
+        let mut entry = self.find_approved(id)?;
+        let id = entry.id().clone();
+        let update = entry.approval().and_then(|approval| approval.update.clone());
+        let Some((draft, update)) = entry.updated_draft().zip(update) else {
+            return Err(Failure::refused(format!("no new evidence suggests a change to {id}")));
+        };
+        entry.pattern = update;
+        self.revise(&mut entry, draft, "Updated from new evidence.")?;
+        Ok(Approved { id, written: self.decide(vec![entry])?.written })
+    }
+
+    /// Schedules the installation of new text. Its trial starts over, against the same earlier rate.
+    pub(super) fn revise(&mut self, entry: &mut Entry, draft: Draft, note: &str) -> Result<()> {
+        let now = self.now();
+        let (since, fresh) = begin_trial(entry, self.pipeline.detection.evidence(), now);
+        let Some(approval) = entry.approval_mut() else { return Ok(()) };
+        approval.installation = approval.installation.revise(&draft)?;
+        approval.outcome = patternd_protocol::Outcome { before: approval.outcome.before, ..fresh };
+        (approval.draft, approval.since) = (draft, since);
+        (approval.kept_until, approval.update) = (None, None);
+        let chore = Chore::Install(approval.installation.clone());
+        entry.chores.push(chore);
+        entry.note(note, now);
+        Ok(())
+    }
+
+    fn find_approved(&self, id: &str) -> Result<Entry> {
+        let entry = self.ledger.find(id)?;
+        if entry.approval().is_none() {
+            let message = format!("{} is not approved; see `patternctl instincts`", entry.id());
+            return Err(Failure::refused(message));
+        }
+        Ok(entry)
+    }
+}

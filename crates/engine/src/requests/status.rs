@@ -1,0 +1,82 @@
+//! `status`: the daemon's health, from what is already known.
+
+use std::path::Path;
+
+use patternd_model::Review;
+use patternd_protocol::{Progress, RELEASE, Status, Warning, Window};
+
+use crate::Engine;
+use crate::pipeline::{source_list, warning};
+use crate::storage::damaged_files;
+
+impl Engine {
+    pub(super) fn status(&mut self) -> Status {
+        let now = self.now();
+        let events = if self.freshness.is_loaded {
+            self.pipeline.detection.expire_window(now);
+            self.pipeline.detection.window().len() as u64
+        } else {
+            // Loading the evidence, which is about to happen, deals with any failure.
+            self.store.events_since(self.pipeline.window_start(now)).unwrap_or_default()
+        };
+        let bytes_read = self.pipeline.totals.bytes;
+        let progress =
+            Progress { bytes_read, bytes_total: bytes_read + self.tailer.backlog_bytes() };
+        let to_revisit = self.ledger.entries().filter(|entry| entry.wants_revisit(now));
+        Status {
+            version: RELEASE.into(),
+            pid: std::process::id(),
+            read: self.pipeline.totals,
+            window: Window { hours: self.pipeline.settings().window_hours, events },
+            pending: self.ledger.count(Review::Pending),
+            deferred: self.ledger.count(Review::Deferred),
+            approved: self.ledger.count(Review::Approved),
+            to_revisit: to_revisit.count() as u32,
+            disabled: self.switches.is_disabled(None),
+            disabled_projects: self.switches.disabled_projects(),
+            progress: self.is_reading().then_some(progress),
+            sources: source_list(&self.tailer),
+            warnings: self.warnings(),
+        }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        let storage = self.troubles.storage.iter().map(|cause| Warning {
+            message: format!("Reading is paused, because nothing can be stored: {cause}"),
+            remedy: format!(
+                "Free some space for {}. Reading then resumes, and nothing is lost.",
+                self.folders.data.display()
+            ),
+        });
+        let settings = self.troubles.settings.iter().map(|problem| Warning {
+            message: problem.clone(),
+            remedy: "Correct the file. Until then the last good settings hold.".into(),
+        });
+        let files = self.troubles.files.iter().map(|problem| Warning {
+            message: problem.clone(),
+            remedy: "Remove the cause; patternd keeps trying.".into(),
+        });
+        let mut warnings: Vec<_> = storage.chain(settings).chain(files).collect();
+        warnings
+            .extend(damaged_files(&self.folders).iter().filter_map(|path| damage_warning(path)));
+        warnings.extend(self.tailer.warnings().iter().map(warning));
+        warnings.extend(self.pipeline.projects.problems().into_iter().map(project_warning));
+        warnings
+    }
+}
+
+pub(super) fn project_warning(message: String) -> Warning {
+    Warning { message, remedy: "Correct the file; it is read again as soon as it changes.".into() }
+}
+
+fn damage_warning(path: &Path) -> Option<Warning> {
+    let message = match path.extension()?.to_str()? {
+        "db" => {
+            "A damaged database was set aside. Decisions come from their copy, the rest from the logs"
+        }
+        "json" => "The copy of your decisions was damaged too, so rejected candidates may return",
+        _ => return None,
+    };
+    let remedy = format!("Delete {} to dismiss this.", path.display());
+    Some(Warning { message: message.into(), remedy })
+}

@@ -1,0 +1,130 @@
+//! What is written when, and what happens when writing fails.
+
+mod backup;
+mod decisions;
+mod recovery;
+
+use jiff::Timestamp;
+use patternd_protocol::ReadTotals;
+use patternd_sources::Cursor;
+use patternd_store::{Durability, Record};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use recovery::{Stored, damaged_files};
+
+use crate::Engine;
+use crate::failure::{Failure, Result};
+
+const TALLY: &str = "tally";
+const SWITCHES: &str = "switches";
+
+/// The running figures. Stored: add fields with defaults, but never rename or drop one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Tally {
+    pub read: ReadTotals,
+    /// When the latest notices were given.
+    pub notices: Vec<Timestamp>,
+    /// The release and settings under which the stored patterns reflect the stored evidence.
+    pub evaluated_with: Option<String>,
+}
+
+/// What is in memory and not yet on disk, besides the ledger's own changes.
+#[derive(Default)]
+pub(crate) struct Unsaved {
+    pub records: Vec<Record>,
+    pub sessions: Vec<(u64, Timestamp)>,
+    pub cursors: Vec<(std::path::PathBuf, Option<Cursor>)>,
+    pub backup: bool,
+}
+
+impl Unsaved {
+    /// A crash may have come between storing a decision and copying it.
+    pub fn at_start() -> Self {
+        Self { backup: true, ..Self::default() }
+    }
+}
+
+impl Engine {
+    /// Stores offsets and all that was derived from their lines in one transaction.
+    /// Writes nothing when nothing has changed.
+    pub(crate) fn save(&mut self) -> Result<()> {
+        let tally = Tally {
+            read: self.pipeline.totals,
+            notices: self.tally.notices.clone(),
+            evaluated_with: self.freshness.changes.is_none().then(|| self.fingerprint()),
+        };
+        let Unsaved { records, sessions, cursors, backup } = &self.unsaved;
+        let is_changed =
+            tally != self.tally || !cursors.is_empty() || !self.ledger.unsaved.is_empty();
+        if is_changed || !records.is_empty() {
+            self.store.write(Durability::Crash, |store| {
+                store.put_records(records)?;
+                sessions.iter().try_for_each(|(key, at)| store.put_session(*key, *at))?;
+                cursors.iter().try_for_each(|(log, cursor)| match cursor {
+                    Some(cursor) => {
+                        store.put_cursor(log_key(log), &(log.to_string_lossy(), cursor))
+                    }
+                    None => store.remove_cursor(log_key(log)),
+                })?;
+                self.ledger.unsaved.iter().try_for_each(|id| match self.ledger.get(id) {
+                    Some(entry) => store.put_pattern(id, entry),
+                    None => store.remove_pattern(id),
+                })?;
+                store.put_document(TALLY, &tally)
+            })?;
+            self.tally = tally;
+            self.unsaved = Unsaved { backup: *backup, ..Unsaved::default() };
+            self.ledger.unsaved.clear();
+        }
+        if self.unsaved.backup {
+            backup::write(&self.folders, &self.ledger, &self.switches)?;
+            self.unsaved.backup = false;
+        }
+        Ok(())
+    }
+
+    /// Tries again whatever could not be written.
+    pub(crate) fn retry(&mut self) -> Result<()> {
+        self.save()?;
+        if self.troubles.storage.take().is_some() {
+            tracing::info!("storage works again; reading resumes");
+        }
+        self.troubles.retry_at = None;
+        let earlier = std::mem::take(&mut self.troubles.files);
+        self.finish_chores();
+        if !earlier.is_empty() {
+            self.publish_drafts();
+        }
+        Ok(())
+    }
+
+    /// Recovers from a damaged database, and pauses for any other failure of storage.
+    pub(crate) fn cope_with(&mut self, failure: &Failure) {
+        let problem = match failure {
+            Failure::Refused(refusal) => return tracing::warn!("{refusal}"),
+            Failure::Storage(damage @ patternd_store::Error::Damaged(_)) => {
+                let Err(refusal) = self.recover(damage) else { return };
+                refusal.message
+            }
+            Failure::Storage(other) => other.to_string(),
+        };
+        if self.troubles.storage.is_none() {
+            tracing::warn!("reading is paused, because nothing can be stored: {problem}");
+        }
+        self.troubles.storage = Some(problem);
+        self.retry_later();
+    }
+
+    pub(crate) fn report_file_trouble(&mut self, problem: String) {
+        if !self.troubles.files.contains(&problem) {
+            tracing::debug!("{problem}");
+            self.troubles.files.push(problem);
+        }
+        self.retry_later();
+    }
+}
+
+fn log_key(path: &std::path::Path) -> u64 {
+    patternd_model::RecordId::of(&[&path.to_string_lossy()]).0
+}

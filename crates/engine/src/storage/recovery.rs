@@ -1,0 +1,128 @@
+//! Opens the database, and replaces one that is damaged or gone without losing a decision.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use patternd_model::text::count;
+use patternd_model::{Folders, create_private_folder};
+use patternd_protocol::Error as Refusal;
+use patternd_sources::Cursor;
+use patternd_store::{Durability, Error, Result, Store};
+
+use super::{SWITCHES, TALLY, Tally, backup};
+use crate::Engine;
+use crate::ledger::{Entry, Ledger};
+use crate::switches::Switches;
+
+const DAMAGED: &str = "damaged-";
+
+/// All that a start needs. The evidence stays on disk until it is wanted.
+pub(crate) struct Stored {
+    pub store: Store,
+    pub entries: Vec<Entry>,
+    pub switches: Switches,
+    pub tally: Tally,
+    pub cursors: Vec<(PathBuf, Cursor)>,
+}
+
+impl Stored {
+    pub fn open(folders: &Folders) -> std::result::Result<Self, Refusal> {
+        let opened = match Self::load(folders) {
+            Err(damage @ Error::Damaged(_)) => Self::replace(folders, &damage),
+            other => other,
+        };
+        opened.map_err(|cause| refusal(folders, &cause))
+    }
+
+    fn load(folders: &Folders) -> Result<Self> {
+        create_private_folder(&folders.data).map_err(unavailable)?;
+        let mut store = Store::open(&folders.database())?;
+        let switches = match store.document(SWITCHES)? {
+            Some(switches) => switches,
+            None => fill_from_backup(&mut store, folders)?,
+        };
+        Ok(Self {
+            entries: store.patterns()?,
+            switches,
+            tally: store.document(TALLY)?.unwrap_or_default(),
+            cursors: store.cursors()?.into_iter().map(|(_, cursor)| cursor).collect(),
+            store,
+        })
+    }
+
+    fn replace(folders: &Folders, damage: &Error) -> Result<Self> {
+        let aside = place_for_damaged(folders, "db");
+        tracing::warn!("{damage}; setting it aside as {}", aside.display());
+        Store::set_aside(&folders.database(), &aside).map_err(unavailable)?;
+        Self::load(folders)
+    }
+}
+
+impl Engine {
+    /// Starts on a new database, with the decisions that are in memory.
+    pub(super) fn recover(&mut self, damage: &Error) -> std::result::Result<(), Refusal> {
+        let replaced = backup::write(&self.folders, &self.ledger, &self.switches)
+            .and_then(|()| self.store.close())
+            .and_then(|()| Stored::replace(&self.folders, damage));
+        let stored = replaced.map_err(|cause| refusal(&self.folders, &cause))?;
+        (self.store, self.switches, self.tally) = (stored.store, stored.switches, stored.tally);
+        self.ledger = Ledger::new(stored.entries);
+        self.tailer.restore(stored.cursors);
+        self.troubles.storage = None;
+        self.resume();
+        Ok(())
+    }
+}
+
+/// What has been set aside, and not deleted since.
+pub(crate) fn damaged_files(folders: &Folders) -> Vec<PathBuf> {
+    let files = fs::read_dir(&folders.data).into_iter().flatten().flatten();
+    let damaged = files.filter(|file| file.file_name().to_string_lossy().starts_with(DAMAGED));
+    let mut paths: Vec<_> = damaged.map(|file| file.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Only a new database has no switches, so storing them marks this as done.
+fn fill_from_backup(store: &mut Store, folders: &Folders) -> Result<Switches> {
+    let backup = match backup::read(folders) {
+        Err(Error::Damaged(_)) => {
+            let aside = place_for_damaged(folders, "json");
+            tracing::error!("the copy of your decisions is damaged too; see {}", aside.display());
+            fs::rename(backup::path(folders), aside).map_err(unavailable)?;
+            backup::Backup::default()
+        }
+        other => other?,
+    };
+    let durability =
+        if backup.patterns.is_empty() { Durability::Crash } else { Durability::PowerLoss };
+    store.write(durability, |store| {
+        backup.patterns.iter().try_for_each(|entry| store.put_pattern(entry.id(), entry))?;
+        store.put_document(SWITCHES, &backup.switches)
+    })?;
+    if !backup.patterns.is_empty() {
+        tracing::warn!("recovered {}", count(backup.patterns.len(), "decision"));
+    }
+    Ok(Cow::into_owned(backup.switches))
+}
+
+fn place_for_damaged(folders: &Folders, extension: &str) -> PathBuf {
+    let time = Timestamp::now().strftime("%Y%m%d-%H%M%S%3f");
+    folders.data.join(format!("{DAMAGED}{time}.{extension}"))
+}
+
+fn unavailable(cause: std::io::Error) -> Error {
+    Error::Unavailable(cause.to_string())
+}
+
+fn refusal(folders: &Folders, cause: &Error) -> Refusal {
+    let remedy = match cause {
+        Error::Newer { .. } => {
+            "a newer patternd wrote it, and it is untouched; install that release"
+        }
+        _ => "check the folder's permissions and free space",
+    };
+    Refusal::failed(format!("cannot open {}: {cause}; {remedy}", folders.database().display()))
+}
