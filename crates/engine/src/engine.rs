@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use patternd_model::{Folders, Settings};
-use patternd_protocol::Error;
+use patternd_protocol::{Error, RELEASE};
 use patternd_sources::{LOOK_INTERVAL, Roots, Tailer};
 use patternd_store::Store;
 
@@ -83,7 +83,7 @@ impl Engine {
         let mut engine = Self {
             store,
             tailer: Tailer::new(roots(&folders, &switches), cursors),
-            pipeline: Pipeline::new(Settings::default(), &folders),
+            pipeline: Pipeline::new(tally.settings.clone(), &folders),
             ledger: Ledger::new(entries),
             switches,
             tally,
@@ -122,7 +122,8 @@ impl Engine {
         self.pipeline.totals = self.tally.read;
         self.unsaved = Unsaved::at_start();
         self.freshness = Freshness::default();
-        if self.tally.evaluated_with != Some(self.fingerprint()) {
+        let is_evaluated = self.tally.evaluated_by.as_deref() == Some(RELEASE);
+        if !is_evaluated || self.tally.settings != *self.pipeline.settings() {
             self.note_change();
         }
         self.apply_roots();

@@ -5,8 +5,7 @@ use std::path::Path;
 use std::{fs, mem};
 
 use patternd_draft::{Draft, JournalProject};
-use patternd_model::{Form, Kind, Pattern, PatternId, create_private_folder, sha256_hex};
-use patternd_protocol::RELEASE;
+use patternd_model::{Form, Kind, Pattern, PatternId, create_private_folder};
 use patternd_store::Durability;
 
 use crate::Engine;
@@ -53,11 +52,6 @@ impl Engine {
         self.ledger.judge_outcomes(self.pipeline.detection.evidence(), now);
         self.freshness.changes = None;
         self.freshness.has_evaluated = true;
-    }
-
-    /// Stands for all that the patterns depend on, besides the evidence and the projects' files.
-    pub(crate) fn fingerprint(&self) -> String {
-        sha256_hex(format!("{RELEASE} {:?}", self.pipeline.settings()).as_bytes())
     }
 
     /// The project's own candidate files, if watching it has switched them on.

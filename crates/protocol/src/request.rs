@@ -82,6 +82,8 @@ pub enum Request {
         #[serde(default)]
         all: bool,
     },
+    /// [`Health`](crate::Health). Answered as `Scan` is, and changes nothing.
+    Health,
     /// An empty object, from the daemon itself, which then exits.
     Stop,
 

@@ -22,6 +22,7 @@ CREATE TABLE records (
     sightings TEXT NOT NULL
 ) STRICT;
 CREATE INDEX records_by_time ON records (at);
+CREATE INDEX records_by_origin ON records (origin);
 
 -- The whole event, for the records that lie in the window.
 CREATE TABLE events (

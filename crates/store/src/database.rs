@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use crate::{Error, Result};
@@ -49,16 +49,22 @@ impl Store {
         private.map_err(|cause| Error::Unavailable(cause.to_string()))?;
 
         let mut connection = Connection::open(path)?;
-        let found = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        let known = MIGRATIONS.len() as i64;
-        if found > known {
-            return Err(Error::Newer { found, known });
-        }
+        let is_current = is_current(&connection)?;
         connection.execute_batch(SETUP)?;
-        if found < known {
+        if !is_current {
             Migrations::from_slice(MIGRATIONS).to_latest(&mut connection)?;
         }
         Ok(Self { connection })
+    }
+
+    /// Reads the whole database to find any damage, and changes nothing in it.
+    pub fn check(path: &Path) -> Result<()> {
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        is_current(&connection)?;
+        match connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? {
+            verdict if verdict == "ok" => Ok(()),
+            verdict => Err(Error::Damaged(verdict.replace('\n', " "))),
+        }
     }
 
     /// Lets go of the files. Whatever is asked of this store afterwards fails.
@@ -109,6 +115,13 @@ impl Transaction<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether no migration is due. A version that we do not know is an error.
+fn is_current(connection: &Connection) -> Result<bool> {
+    let found = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let known = MIGRATIONS.len() as i64;
+    if found > known { Err(Error::Newer { found, known }) } else { Ok(found == known) }
 }
 
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -135,29 +135,29 @@ impl Transaction<'_> {
         let window_start = nanoseconds(window_start.max(evidence_start));
         self.connection.execute("DELETE FROM events WHERE at < ?", [window_start])?;
         self.connection.execute("DELETE FROM sessions WHERE at < ?", [start])?;
-        self.remove_records("at < ?1", start)
-    }
-
-    /// Drops the records of these origins, and returns the number of sightings dropped.
-    pub fn remove_origins(&self, origins: &[Arc<Origin>]) -> Result<u64> {
-        let rows = origins.iter().map(|origin| self.put_origin(origin));
-        let rows = serde_json::to_string(&rows.collect::<Result<Vec<_>>>()?)?;
-        self.remove_records("origin IN (SELECT value FROM json_each(?1))", rows)
-    }
-
-    fn remove_records(&self, condition: &str, value: impl rusqlite::ToSql) -> Result<u64> {
-        let chosen = format!("FROM records WHERE {condition}");
-        let count = format!("SELECT count(*), total(json_array_length(sightings)) {chosen}");
-        let (records, sightings): (i64, f64) =
-            self.connection.query_row(&count, [&value], |row| row.try_into())?;
-        if records > 0 {
-            let events = format!("DELETE FROM events WHERE record IN (SELECT id {chosen})");
-            self.connection.execute(&events, [&value])?;
-            self.connection.execute(&format!("DELETE {chosen}"), [&value])?;
-        }
+        let expire = "DELETE FROM records WHERE at < ? RETURNING json_array_length(sightings)";
+        let mut expire = self.connection.prepare(expire)?;
+        let sightings = expire.query_map([start], |row| unsigned(row, 0))?;
+        let sightings = sightings.sum::<rusqlite::Result<u64>>()?;
         let unused = "DELETE FROM origins WHERE id NOT IN (SELECT origin FROM records)";
         self.connection.execute(unused, [])?;
-        Ok(sightings as u64)
+        Ok(sightings)
+    }
+
+    /// Erases an origin with the sightings and events of its records, and returns each of those
+    /// records with the number of its sightings.
+    pub fn remove_origin(&self, origin: &Arc<Origin>) -> Result<Vec<(RecordHead, u64)>> {
+        let row = self.put_origin(origin)?;
+        let origins = FxHashMap::from_iter([(row, Arc::clone(origin))]);
+        let events = "DELETE FROM events WHERE record IN (SELECT id FROM records WHERE origin = ?)";
+        self.connection.execute(events, [row])?;
+        self.connection.execute("DELETE FROM origins WHERE id = ?", [row])?;
+        let mut remove = self.connection.prepare_cached(
+            "DELETE FROM records WHERE origin = ?
+             RETURNING id, at, position, origin, doubt, json_array_length(sightings)",
+        )?;
+        let removed = |row: &Row| Ok((head(row, &origins)?, unsigned(row, 5)?));
+        remove.query_and_then([row], removed)?.collect()
     }
 }
 

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use once::{Reading, source_list, warning};
 pub(crate) use projects::{Depth, Projects};
-pub(crate) use repeats::{Repeats, doubt};
+pub(crate) use repeats::{Repeats, blank, doubt};
 
 use crate::switches::{Gaps, Switches};
 use repeats::Novelty;

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use jiff::{SignedDuration, Timestamp};
 use patternd_model::{Call, Event, EventBody, Outcome, RecordId, SessionId};
-use patternd_store::RecordHead;
+use patternd_store::{Record, RecordHead};
 use rustc_hash::FxHashMap;
 
 /// A session's stored time may lag by this much, which saves a write for every event.
@@ -80,6 +80,13 @@ pub(crate) fn doubt(event: &Event) -> u8 {
         EventBody::Call(Call { outcome: Outcome::Unknown, .. }) => 1,
         _ => 0,
     }
+}
+
+/// A record with nothing but its id, which wins against every copy of `erased`.
+pub(crate) fn blank(erased: &RecordHead) -> Record {
+    let at = erased.at.checked_sub(SignedDuration::from_millis(1)).unwrap_or(erased.at);
+    let head = RecordHead { id: erased.id, at, order: 0, origin: Default::default(), doubt: 0 };
+    Record { head, sightings: Vec::new(), event: None }
 }
 
 fn session_key(session: &SessionId) -> u64 {

@@ -13,6 +13,7 @@ use patternd_store::Durability;
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Entry, Ledger};
+use crate::pipeline::blank;
 use crate::storage::{Tally, damaged_files};
 
 impl Engine {
@@ -105,7 +106,7 @@ impl Engine {
         &self,
         is_wanted: impl Fn(&Origin, &ProjectRoot) -> bool,
     ) -> Result<Vec<Arc<Origin>>> {
-        let stored = self.store.each_origin()?;
+        let stored = self.store.each_origin()?.filter(|origin| **origin != Origin::default());
         Ok(stored.filter(|origin| is_wanted(origin, &self.pipeline.root_of(origin))).collect())
     }
 
@@ -137,14 +138,30 @@ impl Engine {
         // Patterns go first: after a crash in between, asking again still finds the evidence.
         self.unsaved.backup = true;
         self.save()?;
-        let sightings =
-            self.store.write(Durability::PowerLoss, |store| store.remove_origins(origins))?;
+        let sightings = self.blank_records(origins)?;
         self.remove_traces()?;
         Ok(Erased {
             sightings,
             patterns: before.saturating_sub(self.ledger.entries().count()) as u64,
             kept: doomed.iter().flat_map(installed_files).collect(),
         })
+    }
+
+    /// Leaves only each record's id, so that a copy in a resumed session cannot bring it back.
+    /// Returns the number of sightings erased.
+    fn blank_records(&mut self, origins: &[Arc<Origin>]) -> Result<u64> {
+        let (mut blanks, mut sightings) = (Vec::new(), 0);
+        self.store.write(Durability::PowerLoss, |store| {
+            for origin in origins {
+                for (head, count) in store.remove_origin(origin)? {
+                    blanks.push(blank(&head));
+                    sightings += count;
+                }
+            }
+            store.put_records(&blanks)
+        })?;
+        blanks.iter().for_each(|blank| self.pipeline.repeats.restore(&blank.head));
+        Ok(sightings)
     }
 
     /// Deleted text lingers in free pages, the write-ahead log, drafts and what was set aside.

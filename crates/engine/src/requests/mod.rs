@@ -4,6 +4,7 @@ mod approval;
 mod discovery;
 mod erasing;
 mod evolution;
+mod health;
 mod instincts;
 mod learning;
 mod listing;
@@ -27,6 +28,7 @@ use crate::pipeline::Depth;
 pub fn answer_once(folders: &Folders, request: Request) -> Response {
     match request {
         Request::Scan { paths, now, all } => Answer::of(&scan::scan(folders, &paths, now, all)?),
+        Request::Health => Answer::of(&health::health(folders)),
         Request::Discovery(request) => discovery::answer_once(folders, request),
         _ => Err(Error::new(ErrorCode::BadRequest, "that command needs the running daemon")),
     }
@@ -114,8 +116,8 @@ impl Engine {
             Request::Discovery(request) => self.answer_discovery(request),
             Request::Evolution(request) => self.answer_evolution(request),
             Request::Sharing(request) => self.answer_sharing(request),
-            Request::Scan { .. } | Request::Stop => {
-                Err(Error::new(ErrorCode::BadRequest, "run `patternctl scan` for that").into())
+            Request::Scan { .. } | Request::Health | Request::Stop => {
+                Err(Error::new(ErrorCode::BadRequest, "the daemon does not answer that").into())
             }
         }
     }

@@ -17,7 +17,7 @@ impl Engine {
             return Err(Failure::refused("cannot watch a path that is not UTF-8; rename it"));
         }
         let changed = !self.switches.watched.contains(&path);
-        self.change_switches(|switches| drop(switches.watched.insert(path.clone())))?;
+        self.change_switches(|switches| switches.watched.extend([path.clone()]))?;
         self.apply_roots();
         self.tailer.catch_up();
         self.ledger.republish();
@@ -29,7 +29,7 @@ impl Engine {
     pub(super) fn unwatch(&mut self, path: &Path) -> Result<Watched> {
         let path = patternd_model::files::resolve(path).unwrap_or_else(|| path.to_owned());
         let answer = self.watched(path.clone(), self.switches.watched.contains(&path));
-        self.change_switches(|switches| drop(switches.watched.remove(&path)))?;
+        self.change_switches(|switches| switches.watched.retain(|other| *other != path))?;
         self.apply_roots();
         Ok(answer)
     }

@@ -3,8 +3,6 @@
 use patternd_draft::Refusal;
 use patternd_model::PatternId;
 use patternd_store::Durability;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::SWITCHES;
 use crate::Engine;
@@ -81,15 +79,6 @@ impl Engine {
         self.unsaved.backup = true;
         self.wrap_up();
         Ok(())
-    }
-
-    /// A small document that a request keeps for later ones.
-    pub(crate) fn recall<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
-        Ok(self.store.document(name)?.unwrap_or_default())
-    }
-
-    pub(crate) fn remember(&mut self, name: &str, document: &impl Serialize) -> Result<()> {
-        Ok(self.store.write(Durability::Crash, |store| store.put_document(name, document))?)
     }
 
     /// Erases everything but the switches, and so has the logs read again.

@@ -5,7 +5,8 @@ mod decisions;
 mod recovery;
 
 use jiff::Timestamp;
-use patternd_protocol::ReadTotals;
+use patternd_model::Settings;
+use patternd_protocol::{RELEASE, ReadTotals};
 use patternd_sources::Cursor;
 use patternd_store::{Durability, Record};
 use serde::{Deserialize, Serialize};
@@ -25,8 +26,10 @@ pub(crate) struct Tally {
     pub read: ReadTotals,
     /// When the latest notices were given.
     pub notices: Vec<Timestamp>,
-    /// The release and settings under which the stored patterns reflect the stored evidence.
-    pub evaluated_with: Option<String>,
+    /// The last good settings, which hold while the file has an error, even after a restart.
+    pub settings: Settings,
+    /// The release whose stored patterns reflect the stored evidence and settings, if they do.
+    pub evaluated_by: Option<String>,
 }
 
 /// What is in memory and not yet on disk, besides the ledger's own changes.
@@ -52,7 +55,8 @@ impl Engine {
         let tally = Tally {
             read: self.pipeline.totals,
             notices: self.tally.notices.clone(),
-            evaluated_with: self.freshness.changes.is_none().then(|| self.fingerprint()),
+            settings: self.pipeline.settings().clone(),
+            evaluated_by: self.freshness.changes.is_none().then(|| RELEASE.into()),
         };
         let Unsaved { records, sessions, cursors, backup } = &self.unsaved;
         let is_changed =

@@ -28,6 +28,16 @@ pub struct Status {
     pub warnings: Vec<Warning>,
 }
 
+/// What can be checked without a daemon.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Health {
+    /// The agents' default places.
+    pub sources: Vec<Source>,
+    /// `None` when the database is sound, or not there yet.
+    pub database: Option<Warning>,
+}
+
 /// Totals over every file read, after de-duplication.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
