@@ -97,6 +97,30 @@ impl Home {
         }
     }
 
+    /// Logs what makes one `fix` candidate in a new project, and returns the project's root.
+    pub fn log_candidate(&self, project: &str) -> PathBuf {
+        let root = self.project(project);
+        let error = "ModuleNotFoundError: No module named 'httpx'";
+        self.log_fix(&root, "pytest tests/test_cart.py", error, "uv run pytest tests/test_cart.py");
+        root
+    }
+
+    /// Writes a shell script that can be run.
+    pub fn script(&self, path: &str, body: &str) -> PathBuf {
+        // Copied by another process: a file that one of our threads holds open for writing
+        // while another forks cannot be run.
+        let source = self.write(format!("{path}.source"), format!("#!/bin/sh\n{body}\n"));
+        self.install(&source, path)
+    }
+
+    /// Copies a program.
+    pub fn install(&self, program: impl AsRef<Path>, path: &str) -> PathBuf {
+        let path = self.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        Run::of(self.command("install").arg(program.as_ref()).arg(&path), "").success();
+        path
+    }
+
     /// Any program, in this home and with nothing else of our environment but `PATH`.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

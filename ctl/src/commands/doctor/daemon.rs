@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use patternd_protocol::{CallError, RELEASE, Request, Source, Status, Warning, wire};
+use patternd_protocol::{CallError, Health, RELEASE, Request, Source, Status, Warning, wire};
 
 use super::Check;
 use crate::commands::reading;
@@ -18,14 +18,15 @@ pub fn checks(context: &Context) -> Vec<Check> {
     let (connection, status) = connection(context);
     let mut checks = vec![programs(), service(context), connection];
     let warned = |warning: Warning| Check::note("daemon", warning.message, warning.remedy);
+    let health = context.ask_once::<Health>(Request::Health);
     match status {
         Some(status) => {
             checks.push(sources(&status.sources));
             checks.extend(status.warnings.into_iter().map(warned));
         }
-        None => {}
+        None => checks.extend(health.as_ref().ok().map(|health| sources(&health.sources))),
     }
-    checks.push(database(context, None));
+    checks.extend(health.ok().map(|health| database(context, health.database)));
     checks
 }
 
