@@ -16,4 +16,4 @@ mod transcript;
 
 pub use find::Roots;
 pub use redact::{apply_privacy, redact};
-pub use tail::{Batch, Counts, Cursor, LOOK_INTERVAL, Source, Tailer, Warning};
+pub use tail::{Batch, Counts, Cursor, LOOK_INTERVAL, LogId, Source, Tailer, Warning};

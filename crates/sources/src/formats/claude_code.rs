@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Format, Habitat, Verdict};
 use crate::json::{Json, TextOrList};
-use crate::transcript::{Ending, Transcript, words};
+use crate::transcript::{Ending, Transcript, parse_time, words};
 
 pub const FORMAT: Format = Format {
     name: "claude-code",
@@ -18,10 +18,8 @@ pub const FORMAT: Format = Format {
 };
 
 const HEADLESS: u8 = 1;
-/// The agent has taken a queued message, and no record has repeated it yet.
-const QUEUE_TAKEN: u8 = 2;
 /// The log opens with a prompt taken from the queue, so no terminal started it.
-const STARTED_BY_PROGRAM: u8 = 4;
+const STARTED_BY_PROGRAM: u8 = 2;
 
 const OF_NO_INTEREST: &str = "progress system summary file-history-snapshot file-history-delta \
     permission-mode mode last-prompt ai-title custom-title agent-name pr-link bridge-session";
@@ -148,16 +146,19 @@ fn locate(record: &Record, transcript: &mut Transcript) {
     if record.entrypoint.exists() {
         transcript.note(HEADLESS, record.entrypoint.word().starts_with("sdk-"));
     }
-    transcript.session.unattended = record.is_sidechain.is_true() || transcript.noted(HEADLESS);
+    // Some editors drive the SDK, and say when a human typed.
+    let is_headless = transcript.noted(HEADLESS) && record.origin.get("kind").word() != "human";
+    transcript.session.unattended = is_headless || record.is_sidechain.is_true();
     transcript.anchor_at(record.uuid.word());
 }
 
 fn assistant(record: &Record, message: &Message, transcript: &mut Transcript) {
-    if transcript.noted(QUEUE_TAKEN) {
-        transcript.note(QUEUE_TAKEN, false);
+    locate(record, transcript);
+    // The agent goes on after taking the queue, and no record has repeated what was in it.
+    let now = transcript.session.time;
+    if transcript.session.noted_time.take_if(|taken| Some(*taken) <= now).is_some() {
         transcript.deliver_queue();
     }
-    locate(record, transcript);
     if let TextOrList::List(blocks) = &message.content {
         for block in blocks.iter().filter(|block| block.r#type.word() == "tool_use") {
             transcript.call(block.id.word(), block.name.word(), block.input);
@@ -169,7 +170,10 @@ fn user(record: &Record, message: &Message, transcript: &mut Transcript) {
     if transcript.noted(STARTED_BY_PROGRAM) {
         // Before logs named their entry point, editors sent blocks and scripts a plain string.
         transcript.note(STARTED_BY_PROGRAM, false);
-        transcript.note(HEADLESS, matches!(message.content, TextOrList::Text(_)));
+        transcript.note(
+            HEADLESS,
+            matches!(&message.content, TextOrList::Text(text) if !text.starts_with('<')),
+        );
     }
     locate(record, transcript);
     let blocks = match &message.content {
@@ -242,13 +246,16 @@ fn result(record: &Record, block: &Block, transcript: &mut Transcript) {
 
 /// The agent wrote the choices, so only an answer beyond them is in the human's words.
 fn answers(record: &Record, transcript: &mut Transcript) {
-    let [questions, answers] = record.tool_use_result.fields(["questions", "answers"]);
+    let [questions, answers, notes] =
+        record.tool_use_result.fields(["questions", "answers", "annotations"]);
     let choices =
         questions.items().into_iter().flat_map(|question| question.get("options").items());
     let labels: Vec<_> = choices.take(64).map(|choice| choice.get("label").text()).collect();
-    for (question, answer) in answers.members() {
-        let answer = answer.text();
-        if !answer.split(", ").all(|part| labels.iter().any(|label| label.contains(part))) {
+    for (question, answer) in answers.members().into_iter().take(16) {
+        let answer = notes.get(&question).get("notes").or(answer).text();
+        if answer != "(notes only)"
+            && !answer.split(", ").all(|part| labels.iter().any(|label| label.contains(part)))
+        {
             transcript.say(id_of(record, &question), &answer, Channel::Answer);
         }
     }
@@ -278,7 +285,7 @@ fn queue_operation(record: &Record, transcript: &mut Transcript) {
                 transcript.queue(&text);
             }
         }
-        "remove" => transcript.note(QUEUE_TAKEN, true),
+        "remove" => transcript.session.noted_time = parse_time(record.timestamp.word()),
         // The human took the queue back into the editor.
         "popAll" => transcript.unqueue(|_| true),
         _ => {}

@@ -2,7 +2,15 @@
 
 mod claude_code;
 mod codex;
+mod copilot;
+mod cursor;
+mod ecc;
+mod events;
+mod gemini;
+mod gsd;
+mod homunculus;
 mod journal;
+mod pi;
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +20,19 @@ use crate::json::Json;
 use crate::transcript::Transcript;
 
 /// Tried in this order on a log's records, until one is recognised.
-pub const ALL: &[Format] = &[journal::FORMAT, codex::FORMAT, claude_code::FORMAT];
+pub const ALL: &[Format] = &[
+    events::FORMAT,
+    journal::FORMAT,
+    codex::FORMAT,
+    copilot::FORMAT,
+    gemini::FORMAT,
+    pi::FORMAT,
+    claude_code::FORMAT,
+    cursor::FORMAT,
+    ecc::FORMAT,
+    homunculus::FORMAT,
+    gsd::FORMAT,
+];
 
 pub struct Format {
     /// Stored in cursors, and the agent's name unless the reader sets another.

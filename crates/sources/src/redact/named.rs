@@ -144,7 +144,8 @@ fn after_name(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     if kind == Name::Header {
         return header_value(text, start, name).filter(|_| bytes[sign] == b':' || is_certain);
     }
-    let value = value_at(text, start)?;
+    // A backtick straight after the sign closes a code span.
+    let value = value_at(text, start).filter(|_| !text[sign..].starts_with(":`"))?;
     let (given, is_quoted) = (&text[value.clone()], value.start > start);
     let is_assigned = matches!(bytes[sign], b'=' | b':');
     let is_secret = match kind {

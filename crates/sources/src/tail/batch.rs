@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::AddAssign;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use patternd_model::Event;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::bytes::{Bytes, Stamp};
-use super::cursor::Cursor;
+use super::cursor::{Cursor, LogId};
 use super::listing::{Departure, Listing, Log};
 use super::stretch::{self, Stretch};
 use crate::transcript::{Checkouts, Coverage, Outside};
@@ -29,8 +29,8 @@ const ACTIVE_LOGS: usize = 32;
 #[derive(Debug, Default)]
 pub struct Batch {
     pub events: Vec<Event>,
-    /// `None` drops the path's cursor.
-    pub cursors: Vec<(PathBuf, Option<Cursor>)>,
+    /// `None` drops the log's cursor.
+    pub cursors: Vec<(LogId, Option<Cursor>)>,
     /// What this batch adds to the totals.
     pub counts: Counts,
 }
@@ -60,7 +60,7 @@ impl Log {
 impl Listing {
     pub fn read(&mut self, checkouts: &Checkouts) -> Batch {
         let mut batch = Batch::default();
-        batch.cursors.extend(self.gone.drain(..).map(|path| (path.to_path_buf(), None)));
+        batch.cursors.extend(self.gone.drain(..).map(|id| (id, None)));
         let departed = self.follow_renames();
         let (paths, bytes) = self.next_due();
         let coverage =
@@ -70,12 +70,10 @@ impl Listing {
             };
         let outside = Outside { checkouts, coverage: &coverage };
 
-        for Departure { path, cursor, file } in &departed {
-            let unread = file.iter().filter(|file| {
-                file.metadata().is_ok_and(|file| !cursor.is_current(Stamp::of(&file)))
-            });
-            for rest in
-                unread.flat_map(|file| stretch::read(path, file, Some(cursor), u64::MAX, outside))
+        for Departure { cursor, open } in &departed {
+            if let Some((path, file)) = open
+                && file.metadata().is_ok_and(|file| !cursor.is_current(Stamp::of(&file)))
+                && let Ok(rest) = stretch::read(path, file, Some(cursor), u64::MAX, outside)
             {
                 batch.events.extend(rest.events);
                 batch.counts += rest.counts;
@@ -119,7 +117,7 @@ impl Listing {
                 log.cursor = departed.remove(&log.stamp.inode).map(|departure| departure.cursor);
             }
         }
-        departed.into_values().filter(|departure| departure.file.is_some()).collect()
+        departed.into_values().filter(|departure| departure.open.is_some()).collect()
     }
 
     /// Takes the next batch's logs off the queue. Transcripts go before the logs that may repeat them.
@@ -175,7 +173,7 @@ impl Listing {
         let Stretch { events, cursor, counts } = stretch;
         batch.events.extend(events);
         batch.counts += counts;
-        batch.cursors.push((path.to_path_buf(), Some(cursor.clone())));
+        batch.cursors.push((LogId::of(&path), Some(cursor.clone())));
         self.errors.remove(&path);
         let log = self.logs.entry(Arc::clone(&path)).or_default();
         if !cursor.at_end {

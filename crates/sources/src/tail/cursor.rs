@@ -1,7 +1,10 @@
 //! How far a log has been read.
 
 use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
+use patternd_model::{Origin, Place};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,6 +14,17 @@ use crate::transcript::{Bookmark, Session};
 
 /// How much of the start and the end of what was read must still be there.
 const PRINT_BYTES: u64 = 1024;
+
+/// What a cursor is stored under. A log's path would name its project, even a forgotten one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LogId(pub u64);
+
+impl LogId {
+    pub fn of(path: &Path) -> Self {
+        Self(xxh3_64(path.as_os_str().as_bytes()))
+    }
+}
 
 /// Everything needed to go on reading a log. It holds no prompt, command or output.
 ///
@@ -34,9 +48,32 @@ pub struct Cursor {
     pub(super) has_events: bool,
     pub(super) session: Session,
     pub(super) bookmarks: Vec<Bookmark>,
+    is_anonymous: bool,
 }
 
 impl Cursor {
+    /// The session and folder that this cursor remembers.
+    pub fn origin(&self) -> Option<Origin> {
+        let Session { id, folder, remote, versioned, unattended, .. } = self.session.clone();
+        (!id.is_empty() || !folder.is_empty()).then(|| Origin {
+            session: id.as_str().into(),
+            agent: self.format.as_deref().unwrap_or_default().into(),
+            unattended,
+            place: Place { folder, repository: None, remote, versioned },
+        })
+    }
+
+    /// This cursor without its origin. If its log changes, it is read again from the start.
+    #[must_use]
+    pub fn anonymous(&self) -> Self {
+        Self {
+            session: Session::default(),
+            bookmarks: Vec::new(),
+            is_anonymous: true,
+            ..self.clone()
+        }
+    }
+
     pub(super) fn format(&self) -> Option<&'static Format> {
         Format::named(self.format.as_deref()?)
     }
@@ -66,7 +103,10 @@ impl Cursor {
         let has_grown = stamp.inode == self.stamp.inode && stamp.size > self.stamp.size;
         if !is_same_log {
             *self = Self::default();
-        } else if !(has_grown || stamp == self.stamp) || print(bytes, self.offset)? != self.tail {
+        } else if self.is_anonymous
+            || !(has_grown || stamp == self.stamp)
+            || print(bytes, self.offset)? != self.tail
+        {
             self.rewind();
         }
         Ok(())

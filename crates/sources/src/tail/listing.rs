@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bytes::Stamp;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, LogId};
 use crate::find::Root;
 
 /// File times are coarse: a folder changed this recently may change again and keep its time.
@@ -27,10 +27,9 @@ pub struct Log {
 
 /// A file that has left its path, and may turn up under another.
 pub struct Departure {
-    pub path: Arc<Path>,
     pub cursor: Box<Cursor>,
     /// If it was held open, its last lines can still be read.
-    pub file: Option<File>,
+    pub open: Option<(Arc<Path>, File)>,
 }
 
 #[derive(Default)]
@@ -42,8 +41,10 @@ pub struct Listing {
     /// The logs read last, oldest first.
     pub active: VecDeque<(Arc<Path>, File)>,
     pub departures: Vec<Departure>,
-    /// Paths whose stored cursors are void.
-    pub gone: Vec<Arc<Path>>,
+    /// Stored cursors whose logs have not been seen yet.
+    pub unclaimed: FxHashMap<LogId, Box<Cursor>>,
+    /// Stored cursors that are void.
+    pub gone: Vec<LogId>,
     pub errors: BTreeMap<Arc<Path>, io::Error>,
     /// Logs last changed before this are not read.
     pub cutoff: Option<i64>,
@@ -62,6 +63,13 @@ impl Listing {
         }
         self.check_logs(|_| true);
         self.check_roots();
+        // A cursor's log may only be hidden in a folder that cannot be read just now.
+        if self.errors.is_empty() {
+            for (id, cursor) in std::mem::take(&mut self.unclaimed) {
+                self.gone.push(id);
+                self.departures.push(Departure { cursor, open: None });
+            }
+        }
     }
 
     /// Lists the roots that have appeared.
@@ -171,6 +179,9 @@ impl Listing {
             None if self.is_log(path) && !self.is_second_name(file) => path.into(),
             None => return,
         };
+        if let Some(cursor) = self.unclaimed.remove(&LogId::of(&path)) {
+            self.logs.entry(Arc::clone(&path)).or_default().cursor = Some(cursor);
+        }
         let read_inode =
             self.logs.get(&path).and_then(|log| Some(log.cursor.as_ref()?.stamp.inode));
         if read_inode.is_some_and(|inode| inode != stamp.inode) {
@@ -216,20 +227,19 @@ impl Listing {
             if self.owners.get(&log.stamp.inode) == Some(&path) {
                 self.owners.remove(&log.stamp.inode);
             }
-            self.gone.extend(log.cursor.map(|_| path));
+            self.gone.extend(log.cursor.map(|_| LogId::of(&path)));
         }
     }
 
     fn depart(&mut self, path: &Arc<Path>) {
         let open = self.active.iter().position(|(open, _)| open == path);
-        let file = open.and_then(|index| self.active.remove(index)).map(|(_, file)| file);
+        let open = open.and_then(|index| self.active.remove(index));
         if let Some(cursor) = self.logs.get(path).and_then(|log| log.cursor.clone()) {
-            self.departures.push(Departure { path: Arc::clone(path), cursor, file });
+            self.departures.push(Departure { cursor, open });
         }
     }
 
     fn is_log(&self, path: &Path) -> bool {
-        // Cursors are stored by path, as text.
-        path.to_str().is_some() && self.roots.iter().any(|root| root.holds_log(path))
+        self.roots.iter().any(|root| root.holds_log(path))
     }
 }

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 pub use batch::{Batch, Counts};
-pub use cursor::Cursor;
+pub use cursor::{Cursor, LogId};
 pub use warning::Warning;
 
 use crate::find::{RootKind, Roots};
@@ -50,7 +50,7 @@ pub struct Tailer {
 }
 
 impl Tailer {
-    pub fn new(roots: Roots, cursors: impl IntoIterator<Item = (PathBuf, Cursor)>) -> Self {
+    pub fn new(roots: Roots, cursors: impl IntoIterator<Item = (LogId, Cursor)>) -> Self {
         let (listing, checkouts) = Default::default();
         let mut tailer = Self { roots, listing, checkouts, watcher: None, swept: None };
         tailer.restore(cursors);
@@ -58,12 +58,9 @@ impl Tailer {
     }
 
     /// Goes back to the stored cursors, after a batch could not be stored.
-    pub fn restore(&mut self, cursors: impl IntoIterator<Item = (PathBuf, Cursor)>) {
+    pub fn restore(&mut self, cursors: impl IntoIterator<Item = (LogId, Cursor)>) {
         let cutoff = std::mem::take(&mut self.listing).cutoff;
-        let log = |cursor| Log { cursor: Some(Box::new(cursor)), ..Log::default() };
-        self.listing
-            .logs
-            .extend(cursors.into_iter().map(|(path, cursor)| (path.into(), log(cursor))));
+        self.listing.unclaimed.extend(cursors.into_iter().map(|(id, cursor)| (id, cursor.into())));
         self.listing.cutoff = cutoff;
         self.swept = None;
     }

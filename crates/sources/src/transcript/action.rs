@@ -61,6 +61,9 @@ fn shell(input: Json) -> Action {
     if runs_us(&command) {
         return Action::Bookkeeping;
     }
+    if command.trim().is_empty() {
+        return Action::Other { arguments: Vec::new() };
+    }
     let folder = folders.iter().map(|folder| path(&folder.text())).find(|path| !path.is_empty());
     Action::Shell { command: words::bounded(&command), folder }
 }

@@ -1,4 +1,4 @@
-//! Events that wait for a later line: calls without a result, and queued messages.
+//! What waits for a later line: calls without a result, results without a call, queued messages.
 
 use patternd_model::{Action, Call, Channel, Event, EventBody, Outcome, RecordId};
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use crate::json::Json;
 
 /// More than any agent runs in parallel. Past it, the oldest is given up.
 const MOST_HELD: usize = 64;
+const MOST_EARLY: usize = 16;
 
 /// A call id shorter than this may be a counter that every session reuses.
 const UNIQUE_ID_BYTES: usize = 20;
@@ -46,6 +47,13 @@ pub struct Held {
     event: Event,
 }
 
+/// A quick tool's result can be written before its call is.
+pub struct EarlyResult {
+    pub mark: Bookmark,
+    ending: Ending,
+    output: String,
+}
+
 impl Transcript<'_> {
     /// Records a call whose result will name `key`.
     pub fn call(&mut self, key: &str, tool: &str, input: Json) {
@@ -60,15 +68,17 @@ impl Transcript<'_> {
     pub fn call_as(&mut self, id: RecordId, key: &str, tool: &str, input: Json) {
         let (tool, action) = (words::bounded(tool), action::of(tool, input));
         self.hold(id, key, EventBody::Call(Call { tool, action, outcome: Outcome::Open }));
+        if let Some(index) =
+            self.early.iter().position(|early| early.mark.key == RecordId::of(&[key]))
+        {
+            let EarlyResult { ending, output, .. } = self.early.remove(index);
+            self.finish(key, ending, || output);
+        }
     }
 
     /// The tool of the call that waits for `key`.
     pub fn awaited_tool(&self, key: &str) -> Option<&str> {
         self.awaited(key).map(|call| call.tool.as_str())
-    }
-
-    pub fn awaits_command(&self, key: &str) -> bool {
-        self.awaited(key).is_some_and(|call| matches!(call.action, Action::Shell { .. }))
     }
 
     /// From now on the call that waits for `key` waits for `next`.
@@ -85,7 +95,11 @@ impl Transcript<'_> {
         ending: Ending,
         output: impl FnOnce() -> T,
     ) -> Option<RecordId> {
-        let Held { mut event, mark } = self.held.remove(self.position(key)?);
+        let Some(index) = self.position(key) else {
+            self.keep_early(key, ending, output().as_ref());
+            return None;
+        };
+        let Held { mut event, mark } = self.held.remove(index);
         if let EventBody::Call(call) = &mut event.body {
             call.outcome = outcome(&call.action, ending, output);
         }
@@ -116,6 +130,8 @@ impl Transcript<'_> {
 
     /// Takes back the events that `bookmarks` stand for from `replay`, which has read their line.
     pub fn recall(&mut self, replay: Transcript, bookmarks: &[Bookmark]) {
+        let is_marked = |early: &EarlyResult| bookmarks.contains(&early.mark);
+        self.early.extend(replay.early.into_iter().filter(is_marked));
         let mut events = replay.events;
         events.extend(replay.held.into_iter().map(|held| held.event));
         for &mark in bookmarks {
@@ -126,6 +142,7 @@ impl Transcript<'_> {
     }
 
     pub(super) fn give_up_calls(&mut self) {
+        self.early.clear();
         let calls = self.held.extract_if(.., |held| held.call().is_some());
         self.events.extend(calls.map(Held::given_up));
     }
@@ -149,6 +166,16 @@ impl Transcript<'_> {
         let key = RecordId::of(&[key]);
         let mark = Bookmark { line: self.line, order: event.order, id, key, announced: false };
         self.held.push(Held { mark, event });
+    }
+
+    fn keep_early(&mut self, key: &str, ending: Ending, output: &str) {
+        if self.early.len() == MOST_EARLY {
+            self.early.remove(0);
+        }
+        // It is no event, so it has no order or id.
+        let (order, id, key) = (u64::MAX, RecordId(0), RecordId::of(&[key]));
+        let mark = Bookmark { line: self.line, order, id, key, announced: false };
+        self.early.push(EarlyResult { mark, ending, output: words::bounded(output) });
     }
 
     fn awaited(&self, key: &str) -> Option<&Call> {

@@ -16,12 +16,12 @@ use serde::{Deserialize, Serialize};
 
 pub use calls::{Bookmark, Ending};
 pub use coverage::Coverage;
-pub use place::{Checkouts, remote_name};
+pub use place::{Checkouts, remote_name, small_file};
 pub use time::parse_time;
 
 use crate::json::Json;
 use crate::redact::redact_event;
-use calls::Held;
+use calls::{EarlyResult, Held};
 
 /// What a log has said about its session so far. It is stored with the cursor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,11 +35,13 @@ pub struct Session {
     /// Stands for the conversation so far, and is the same in a copy or fork. Records without an
     /// id of their own derive one from it.
     pub anchor: u64,
+    repeats: u16,
     pub began: Option<Timestamp>,
     /// The time of the record in hand.
     pub time: Option<Timestamp>,
-    /// Bits that the reader keeps from one record to the next.
+    /// Bits and a time that the reader keeps from one record to the next.
     notes: u8,
+    pub noted_time: Option<Timestamp>,
 }
 
 /// What a reader may know beyond its own log.
@@ -61,6 +63,7 @@ pub struct Transcript<'a> {
     line: u64,
     order: u64,
     held: Vec<Held>,
+    early: Vec<EarlyResult>,
     events: Vec<Event>,
 }
 
@@ -76,6 +79,7 @@ impl<'a> Transcript<'a> {
             line: 0,
             order: 0,
             held: Vec::new(),
+            early: Vec::new(),
             events: Vec::new(),
         }
     }
@@ -133,6 +137,17 @@ impl<'a> Transcript<'a> {
         id
     }
 
+    /// An id for a record of a log that many sessions share and rotation cuts anywhere. Its time
+    /// and content identify it; the order only tells apart the repeats of one moment.
+    pub fn id_at(&mut self, time: Timestamp, content: &[&str]) -> RecordId {
+        let id = RecordId::of(&[&[&*time.to_string()], content].concat());
+        let is_repeat = self.session.anchor == id.0;
+        self.session.repeats = if is_repeat { self.session.repeats.wrapping_add(1) } else { 0 };
+        self.session.anchor = id.0;
+        self.set_time(Some(time));
+        RecordId(id.0.wrapping_add(self.session.repeats.into()))
+    }
+
     /// Records the human's words. What a program said in their place is dropped.
     pub fn say(&mut self, id: RecordId, text: &str, channel: Channel) {
         if let Some(body) = self.prompt(text, channel) {
@@ -140,6 +155,14 @@ impl<'a> Transcript<'a> {
                 self.give_up_calls();
             }
             self.push(id, body);
+        }
+    }
+
+    /// As [`say`](Self::say), for agents that log a slash command as it was typed.
+    pub fn say_or_use_skill(&mut self, id: RecordId, text: &str, channel: Channel) {
+        match words::slash_command(text) {
+            Some((name, arguments)) => self.use_skill(id, name, arguments),
+            None => self.say(id, text, channel),
         }
     }
 
@@ -167,7 +190,9 @@ impl<'a> Transcript<'a> {
         }
         self.events.sort_by_key(|event| event.order);
         self.events.iter_mut().for_each(redact_event);
-        (self.events, self.session, self.held.into_iter().map(|held| held.mark).collect())
+        let held = self.held.iter().map(|held| held.mark);
+        let bookmarks = held.chain(self.early.iter().map(|early| early.mark)).collect();
+        (self.events, self.session, bookmarks)
     }
 
     fn prompt(&self, text: &str, channel: Channel) -> Option<EventBody> {

@@ -27,10 +27,6 @@ impl Checkouts {
         Self { home: home.to_owned(), known: Mutex::default() }
     }
 
-    pub fn home(&self) -> &Path {
-        &self.home
-    }
-
     pub(super) fn place_of(&self, session: &Session) -> Place {
         let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = &session.folder;
@@ -68,7 +64,8 @@ fn shared_git_folder(top: &Path) -> Option<PathBuf> {
     own.join(small_file(&own.join("commondir"))?.trim()).canonicalize().ok()
 }
 
-fn small_file(path: &Path) -> Option<String> {
+/// The text of a file that a log only points to, and that might be anything.
+pub fn small_file(path: &Path) -> Option<String> {
     fs::metadata(path).ok().filter(|file| file.is_file() && file.len() < 1 << 20)?;
     fs::read_to_string(path).ok()
 }
