@@ -85,8 +85,8 @@ impl Engine {
 
     /// What to store in place of a cursor that names an excluded or forgotten project or session.
     pub(crate) fn anonymous_if_unwanted(&self, cursor: &Cursor) -> Option<Cursor> {
-        let origin = None?;
-        self.pipeline.is_unwanted(&origin, &self.switches).then(|| cursor.clone())
+        let origin = cursor.origin()?;
+        self.pipeline.is_unwanted(&origin, &self.switches).then(|| cursor.anonymous())
     }
 
     /// An event older than the evidence period leaves only its id, to recognise copies by.

@@ -11,7 +11,7 @@ use crate::formats::{self, Habitat};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Roots {
     pub(crate) home: PathBuf,
-    defaults: Vec<PathBuf>,
+    defaults: Vec<(&'static str, PathBuf)>,
     added: Vec<PathBuf>,
 }
 
@@ -54,7 +54,13 @@ impl Roots {
     }
 
     pub fn places(&self) -> Vec<PathBuf> {
-        [&self.defaults[..], &self.added].concat()
+        self.named_places().map(|(_, path)| path.to_owned()).collect()
+    }
+
+    /// Each place, with its agent's name or `watched`.
+    pub(crate) fn named_places(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let defaults = self.defaults.iter().map(|(agent, path)| (*agent, path.as_path()));
+        defaults.chain(self.added().map(|path| ("watched", path)))
     }
 
     pub(crate) fn added(&self) -> impl Iterator<Item = &Path> {
@@ -64,7 +70,8 @@ impl Roots {
     /// What the places amount to on the disk as it is now.
     pub(crate) fn resolve(&self) -> Vec<Root> {
         let root = |kind| move |path| Root { path, kind };
-        let mut roots: Vec<_> = self.defaults.iter().cloned().map(root(RootKind::Logs)).collect();
+        let mut roots: Vec<_> =
+            self.defaults.iter().map(|(_, path)| path.clone()).map(root(RootKind::Logs)).collect();
         for path in &self.added {
             if is_project(path) {
                 roots.extend(log_folders_of(path).map(root(RootKind::Mixed)));
@@ -112,9 +119,11 @@ impl Root {
     }
 }
 
-fn agent_folders(folders: &Folders) -> Vec<PathBuf> {
+fn agent_folders(folders: &Folders) -> Vec<(&'static str, PathBuf)> {
     let of_format = |format: &formats::Format| match format.habitat {
-        Habitat::Agent(places) => places(folders),
+        Habitat::Agent(places) => {
+            places(folders).into_iter().map(|path| (format.name, path)).collect()
+        }
         Habitat::Project(_) => Vec::new(),
     };
     formats::ALL.iter().flat_map(of_format).collect()
@@ -137,7 +146,12 @@ fn log_folders_of(project: &Path) -> impl Iterator<Item = PathBuf> {
         Habitat::Agent(_) => None,
     });
     // A home folder can look like a project.
-    own.chain(agent_folders(&Folders::below(project)).into_iter().filter(|folder| folder.is_dir()))
+    own.chain(
+        agent_folders(&Folders::below(project))
+            .into_iter()
+            .map(|(_, folder)| folder)
+            .filter(|folder| folder.is_dir()),
+    )
 }
 
 fn has_log_name(file: &Path) -> bool {

@@ -17,3 +17,4 @@ mod transcript;
 pub use find::Roots;
 pub use redact::{apply_privacy, redact};
 pub use tail::{Batch, Counts, Cursor, LOOK_INTERVAL, LogId, Source, Tailer, Warning};
+pub use transcript::place_of;

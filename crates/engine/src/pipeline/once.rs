@@ -60,7 +60,7 @@ impl Reading {
 
 pub(crate) fn source_list(tailer: &Tailer) -> Vec<Source> {
     let describe = |source: patternd_sources::Source| Source {
-        name: String::new(),
+        name: source.name.into(),
         path: source.path,
         files: source.logs,
     };

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use patternd_model::{Origin, ProjectRoot, SessionId};
 use patternd_protocol::{Erased, Error, ErrorCode};
-use patternd_sources::Cursor;
+use patternd_sources::{Cursor, LogId};
 use patternd_store::Durability;
 
 use crate::Engine;
@@ -117,9 +117,9 @@ impl Engine {
         doomed: impl Fn(&Entry) -> bool,
     ) -> Result<Erased> {
         self.save()?;
-        let cursors = self.store.cursors::<(PathBuf, Cursor)>()?.into_iter();
+        let cursors = self.store.cursors::<Cursor>()?.into_iter();
         let anonymous =
-            |(_, (log, cursor))| Some((log, Some(self.anonymous_if_unwanted(&cursor)?)));
+            |(log, cursor)| Some((LogId(log), Some(self.anonymous_if_unwanted(&cursor)?)));
         self.unsaved.cursors = cursors.filter_map(anonymous).collect();
 
         let sessions: BTreeSet<_> = origins.iter().map(|origin| &origin.session).collect();

@@ -7,7 +7,7 @@ mod recovery;
 use jiff::Timestamp;
 use patternd_model::Settings;
 use patternd_protocol::{RELEASE, ReadTotals};
-use patternd_sources::Cursor;
+use patternd_sources::{Cursor, LogId};
 use patternd_store::{Durability, Record};
 use serde::{Deserialize, Serialize};
 
@@ -37,7 +37,7 @@ pub(crate) struct Tally {
 pub(crate) struct Unsaved {
     pub records: Vec<Record>,
     pub sessions: Vec<(u64, Timestamp)>,
-    pub cursors: Vec<(std::path::PathBuf, Option<Cursor>)>,
+    pub cursors: Vec<(LogId, Option<Cursor>)>,
     pub backup: bool,
 }
 
@@ -66,10 +66,8 @@ impl Engine {
                 store.put_records(records)?;
                 sessions.iter().try_for_each(|(key, at)| store.put_session(*key, *at))?;
                 cursors.iter().try_for_each(|(log, cursor)| match cursor {
-                    Some(cursor) => {
-                        store.put_cursor(log_key(log), &(log.to_string_lossy(), cursor))
-                    }
-                    None => store.remove_cursor(log_key(log)),
+                    Some(cursor) => store.put_cursor(log.0, cursor),
+                    None => store.remove_cursor(log.0),
                 })?;
                 self.ledger.unsaved.iter().try_for_each(|id| match self.ledger.get(id) {
                     Some(entry) => store.put_pattern(id, entry),
@@ -127,8 +125,4 @@ impl Engine {
         }
         self.retry_later();
     }
-}
-
-fn log_key(path: &std::path::Path) -> u64 {
-    patternd_model::RecordId::of(&[&path.to_string_lossy()]).0
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use patternd_model::text::count;
 use patternd_model::{Folders, create_private_folder};
 use patternd_protocol::Error as Refusal;
-use patternd_sources::Cursor;
+use patternd_sources::{Cursor, LogId};
 use patternd_store::{Durability, Error, Result, Store};
 
 use super::{SWITCHES, TALLY, Tally, backup};
@@ -24,7 +24,7 @@ pub(crate) struct Stored {
     pub entries: Vec<Entry>,
     pub switches: Switches,
     pub tally: Tally,
-    pub cursors: Vec<(PathBuf, Cursor)>,
+    pub cursors: Vec<(LogId, Cursor)>,
 }
 
 impl Stored {
@@ -47,7 +47,11 @@ impl Stored {
             entries: store.patterns()?,
             switches,
             tally: store.document(TALLY)?.unwrap_or_default(),
-            cursors: store.cursors()?.into_iter().map(|(_, cursor)| cursor).collect(),
+            cursors: store
+                .cursors()?
+                .into_iter()
+                .map(|(log, cursor)| (LogId(log), cursor))
+                .collect(),
             store,
         })
     }

@@ -10,7 +10,7 @@ mod stretch;
 mod warning;
 mod watcher;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -36,6 +36,8 @@ const DAY_NANOSECONDS: i64 = 86_400 * 1_000_000_000;
 /// A place where logs are looked for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
+    /// The agent whose folder it is, or `watched`.
+    pub name: &'static str,
     pub path: PathBuf,
     pub exists: bool,
     pub logs: u64,
@@ -151,11 +153,11 @@ impl Tailer {
     }
 
     pub fn sources(&self) -> Vec<Source> {
-        let source = |path: PathBuf| {
-            let logs = self.listing.logs.keys().filter(|log| log.starts_with(&path)).count() as u64;
-            Source { exists: path.exists(), path, logs }
+        let source = |(name, path): (_, &Path)| {
+            let logs = self.listing.logs.keys().filter(|log| log.starts_with(path)).count() as u64;
+            Source { name, exists: path.exists(), path: path.to_owned(), logs }
         };
-        self.roots.places().into_iter().map(source).collect()
+        self.roots.named_places().map(source).collect()
     }
 
     pub fn warnings(&self) -> Vec<Warning> {

@@ -43,7 +43,7 @@ impl Warning {
         let remedy = match error.kind() {
             std::io::ErrorKind::PermissionDenied => "give your user permission to read it",
             std::io::ErrorKind::InvalidData => "save it as plain UTF-8",
-            _ => "repair it or move it away; it is tried again every minute",
+            _ => "repair it or move it away",
         };
         Self::Unreadable { path, others, cause: error.to_string(), remedy }
     }

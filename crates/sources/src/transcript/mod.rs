@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use calls::{Bookmark, Ending};
 pub use coverage::Coverage;
-pub use place::{Checkouts, remote_name, small_file};
+pub use place::{Checkouts, place_of, remote_name, small_file};
 pub use time::parse_time;
 
 use crate::json::Json;

@@ -15,6 +15,12 @@ struct Checkout {
     remote: Option<String>,
 }
 
+/// The place that a session working in `folder` would have now.
+pub fn place_of(folder: &Path, home: &Path) -> Place {
+    let session = Session { folder: folder.to_string_lossy().into_owned(), ..Session::default() };
+    Checkouts::new(home).place_of(&session)
+}
+
 /// Asks the disk about each folder once.
 #[derive(Default)]
 pub struct Checkouts {
