@@ -159,6 +159,11 @@ impl Detection {
         self.evidence.project_of(place)
     }
 
+    /// One project's evidence, as the last call of [`Self::patterns`] saw it.
+    pub fn project(&self, root: &ProjectRoot) -> Option<&Project> {
+        self.evidence.project(root)
+    }
+
     pub fn window(&self) -> &Window {
         &self.window
     }

@@ -9,6 +9,8 @@ pub struct Surroundings {
     pub mental_domains: Vec<String>,
     /// Names of the skills installed from Skills.sh.
     pub external_skills: Vec<String>,
+    /// Tools and steps that the project wants left out of sequences.
+    pub ignored_tools: Vec<String>,
 }
 
 /// An installed skill, rule or instruction file.

@@ -12,7 +12,7 @@ use crate::sequences::{
     Chance, Corpus, Occurrence, Point, Scorer, Sequence, Strand, dbscan, finding, is_particular,
     overlaps, routines,
 };
-use crate::{Checkouts, Session};
+use crate::{Checkouts, Context, Session};
 
 /// As a power of ten: shuffled sessions would give such a routine less than once in twenty times.
 const SIGNIFICANT: f64 = 1.3;
@@ -25,7 +25,7 @@ const MAX_ROUTINES: usize = 200;
 pub(super) struct Workflows {
     strands: BTreeMap<SessionId, Strand>,
     /// Each routine with its variants. Most events add no step, and so leave these as they are.
-    groups: Option<(Settings, Vec<Vec<Sequence>>)>,
+    groups: Option<(Context, Vec<Vec<Sequence>>)>,
 }
 
 impl Detector for Workflows {
@@ -42,15 +42,18 @@ impl Detector for Workflows {
 
     fn findings(&mut self, setting: &Setting) -> Vec<Arc<Finding>> {
         let Setting { project, context, .. } = setting;
-        let strands = self.strands.iter().filter_map(|(id, it)| Some((project.session(id)?, it)));
+        let ignored = &context.surroundings.ignored_tools;
+        let strands = self.strands.iter().filter_map(|(id, strand)| {
+            project.session(id).map(|session| (session, strand.without(ignored, session)))
+        });
         let corpus = Corpus { project, level: Level::Steps, strands: strands.collect() };
-        self.groups.take_if(|(settings, _)| *settings != context.settings);
+        self.groups.take_if(|(valid_for, _)| valid_for != *context);
         let (_, groups) = self.groups.get_or_insert_with(|| {
             let groups = match setting.threshold {
                 Threshold::Recurring => recurring(&corpus, &context.settings),
                 Threshold::OneSession => best_turn(&corpus, &context.settings),
             };
-            (context.settings.clone(), groups)
+            ((*context).clone(), groups)
         });
 
         let scorer = Scorer::new(project, &context.surroundings, setting.now);

@@ -1,5 +1,7 @@
 //! One project's strands, and the places in them where a sequence occurs.
 
+use std::borrow::Cow;
+
 use patternd_model::{Level, RunResult, Sighting, SightingBody, Step};
 
 use super::strand::{self, Item, Strand, Symbol};
@@ -9,7 +11,7 @@ use crate::{Project, Session};
 pub(crate) struct Corpus<'a> {
     pub project: &'a Project,
     pub level: Level,
-    pub strands: Vec<(&'a Session, &'a Strand)>,
+    pub strands: Vec<(&'a Session, Cow<'a, Strand>)>,
 }
 
 /// From the item of a sequence's first step to that of its last.
@@ -39,7 +41,7 @@ impl Sequence {
 }
 
 impl<'a> Corpus<'a> {
-    pub fn items(&self, strand: usize) -> &'a [Item] {
+    pub fn items(&self, strand: usize) -> &[Item] {
         &self.strands[strand].1.items
     }
 
@@ -48,7 +50,7 @@ impl<'a> Corpus<'a> {
     }
 
     /// The items that spell `symbols` at `at`, less those in its gaps.
-    pub fn spelled(&self, symbols: &[Symbol], at: Occurrence) -> Vec<&'a Item> {
+    pub fn spelled(&self, symbols: &[Symbol], at: Occurrence) -> Vec<&Item> {
         let mut items = self.items(at.strand)[at.first..=at.last].iter();
         symbols.iter().map_while(|symbol| items.find(|item| item.symbol == *symbol)).collect()
     }

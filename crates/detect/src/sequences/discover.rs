@@ -1,5 +1,6 @@
 //! One project's repeated sequences and their clusters, ungated.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
@@ -24,7 +25,6 @@ pub struct Query<'a> {
     /// Choose epsilon from the data, instead of taking it from the settings.
     pub tune: bool,
     pub context: &'a Context,
-    pub ignored_tools: &'a [String],
     pub now: Timestamp,
 }
 
@@ -44,12 +44,12 @@ pub fn discover(project: &Project, query: &Query) -> Discovery {
     let lookback = SignedDuration::from_hours(i64::from(settings.lookback_days) * 24);
     let period = query.now.checked_sub(lookback).unwrap_or(Timestamp::MIN)..=query.now;
     let strands = project.sessions().map(|session| {
-        let mut strand = Strand::new(session, query.level).without(query.ignored_tools, session);
+        let mut strand = Strand::new(session, query.level);
         strand.items.retain(|item| period.contains(&session.sightings[item.sighting].at));
-        (session, strand)
+        let strand = strand.without(&query.context.surroundings.ignored_tools, session);
+        (session, Cow::<Strand>::Owned(strand.into_owned()))
     });
-    let strands: Vec<_> = strands.filter(|(_, strand)| !strand.items.is_empty()).collect();
-    let strands = strands.iter().map(|(session, strand)| (*session, strand)).collect();
+    let strands = strands.filter(|(_, strand)| !strand.items.is_empty()).collect();
     let corpus = Corpus { project, level: query.level, strands };
     let scorer = Scorer::new(project, &query.context.surroundings, query.now);
 

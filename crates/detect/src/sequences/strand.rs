@@ -1,5 +1,7 @@
 //! One session as a line of symbols.
 
+use std::borrow::Cow;
+
 use patternd_model::{Channel, Level, LookKind, RecordId, RunResult, SightingBody, Step, StepKind};
 
 use crate::Session;
@@ -67,12 +69,15 @@ impl Strand {
     }
 
     /// The strand less the named steps and tools. `Bash` names every command.
-    pub fn without(mut self, ignored: &[String], session: &Session) -> Self {
-        self.items.retain(|item| {
+    pub fn without(&self, ignored: &[String], session: &Session) -> Cow<'_, Self> {
+        if ignored.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let is_kept = |item: &&Item| {
             let tool = tool(&session.sightings[item.sighting].body).map(|(name, _)| name);
             !ignored.iter().any(|name| symbol_of(name) == item.symbol || Some(&**name) == tool)
-        });
-        self
+        };
+        Cow::Owned(Self { items: self.items.iter().filter(is_kept).copied().collect() })
     }
 }
 

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use patternd_model::files::read_text;
-use patternd_model::{Folders, Instruction, Surroundings};
+use patternd_model::{Folders, Instruction, ProjectFiles, Surroundings};
 use serde_json::Value;
 
 use crate::install::{Places, without_blocks};
@@ -34,6 +34,7 @@ pub fn surroundings(project: &Path, folders: &Folders) -> Surroundings {
         instructions: files.take(MOST_FILES).filter_map(instruction).collect(),
         mental_domains: own.map(|_| mental::domains(project)).unwrap_or_default(),
         external_skills: external_skills(&folders.home),
+        ignored_tools: own.map(|_| ProjectFiles::read(project).ignored_tools).unwrap_or_default(),
     }
 }
 

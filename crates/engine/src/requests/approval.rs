@@ -65,7 +65,7 @@ impl Engine {
 
     /// The draft as the user sees it, with any change they made to a journal project's copy.
     pub(super) fn draft_of(&self, entry: &Entry) -> Result<Draft> {
-        let draft = entry.draft();
+        let draft = self.draft_with_usage(entry);
         match self.journal_of(&entry.pattern).filter(|_| entry.decision.is_none()) {
             Some(journal) => Ok(journal.with_hand_edits(&entry.pattern, &draft)?),
             None => Ok(draft),

@@ -1,0 +1,71 @@
+//! `analyze session` and `analyze code`.
+
+use std::path::{Path, PathBuf};
+
+use patternd_detect::{Evidence, Project, Session, analysis};
+use patternd_model::{CodeAnalysis, Folders, Place, SessionAnalysis};
+use patternd_protocol::{Error, ErrorCode, Now};
+use patternd_sources::redact;
+
+use crate::pipeline::Reading;
+
+pub(super) fn session(
+    folders: &Folders,
+    prefix: Option<String>,
+    folder: &Path,
+    paths: &[PathBuf],
+) -> Result<SessionAnalysis, Error> {
+    let mut reading = Reading::of(folders, paths, Some(Now::Latest))?;
+    let evidence = reading.pipeline.detection.evidence();
+    let mut all: Vec<(&Project, &Session)> = evidence
+        .projects()
+        .flat_map(|project| project.sessions().map(move |it| (project, it)))
+        .collect();
+    let chosen = match &prefix {
+        Some(prefix) => {
+            let is_exact = all.iter().any(|(_, it)| it.id.as_str() == prefix);
+            let fits = |id: &str| if is_exact { id == prefix } else { id.starts_with(prefix) };
+            all.retain(|(_, it)| fits(it.id.as_str()));
+            if let Some([(_, a), (_, b)]) = all.array_windows().find(|[a, b]| a.1.id != b.1.id) {
+                let message =
+                    format!("{prefix:?} fits both {} and {}; give more of the id", a.id, b.id);
+                return Err(Error::new(ErrorCode::Ambiguous, message));
+            }
+            // A session that moved between projects is described where it did the most.
+            all.into_iter().max_by_key(|(_, it)| it.sightings.len())
+        }
+        None => {
+            let here = project_around(evidence, folder).map(Project::root);
+            all.into_iter().max_by_key(|(project, it)| {
+                let is_attended = it.sightings.iter().any(|each| !each.origin.unattended);
+                (Some(project.root()) == here, is_attended, it.sightings.last().map(|last| last.at))
+            })
+        }
+    };
+    chosen.and_then(|(project, session)| analysis::analyze(project, session)).ok_or_else(|| {
+        let wanted = prefix
+            .map_or("no session was found".into(), |it| format!("no session starts with {it:?}"));
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{wanted}; if its log is old or lies elsewhere, name it with --logs"),
+        )
+    })
+}
+
+pub(super) fn code(folder: &Path) -> Result<CodeAnalysis, Error> {
+    let mut analysis = patternd_code::analyze(folder).map_err(Error::failed)?;
+    // Reports get pasted into chats and tickets, and an example can hold a key.
+    for pattern in &mut analysis.patterns {
+        pattern.example = redact(&pattern.example).into_owned();
+    }
+    Ok(analysis)
+}
+
+/// The project with evidence that `folder` lies in.
+pub(super) fn project_around<'a>(evidence: &'a Evidence, folder: &Path) -> Option<&'a Project> {
+    let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    folder.ancestors().zip(real.ancestors()).flat_map(<[_; 2]>::from).find_map(|folder| {
+        let place = Place { folder: folder.to_string_lossy().into_owned(), ..Place::default() };
+        evidence.project(&evidence.project_of(&place))
+    })
+}

@@ -1,0 +1,43 @@
+//! `approve FILE`: a draft file becomes an instinct like any other, which `undo` takes back.
+
+use std::fs;
+use std::path::Path;
+
+use patternd_draft::Installation;
+use patternd_model::{Detected, Lesson, Scope};
+use patternd_protocol::Approved;
+
+use super::draft_file::SkillFile;
+use crate::Engine;
+use crate::failure::Result;
+use crate::requests::proposals::Proposal;
+
+impl Engine {
+    pub(super) fn approve_file(
+        &mut self,
+        path: &Path,
+        name: Option<String>,
+        global: bool,
+    ) -> Result<Approved> {
+        let (file, now) = (SkillFile::read(path)?, self.now());
+        let pattern = file.to_pattern(path, now);
+        let mut draft = file.to_draft(&pattern, now)?;
+        if let Some(name) = &name {
+            draft = draft.renamed(name)?;
+        }
+        // Tried first, so that a refusal leaves nothing in the queue.
+        let scope = if global { Scope::Global } else { Scope::Project };
+        Installation::plan(&draft, &pattern, scope, &self.folders)?;
+
+        let id = pattern.id.to_string();
+        let lessons = vec![Lesson(format!("steps:{}", pattern.steps.join(" > ")))];
+        let detected = Detected { pattern, members: Vec::new(), evidence: Vec::new(), lessons };
+        self.propose(vec![Proposal { detected, replaces: Vec::new(), is_unasked: false }])?;
+        self.edit(&id, &draft.text)?;
+        let approved = self.approve(&id, None, global)?;
+        if let Err(cause) = fs::remove_file(path) {
+            tracing::warn!("cannot delete the approved draft {}: {cause}", path.display());
+        }
+        Ok(approved)
+    }
+}
