@@ -12,6 +12,8 @@ use crate::{Checkouts, Session};
 /// A session that changes more files than this is a sweep, and says nothing of any pair.
 const MOST_FILES: usize = 30;
 const LEAST_SESSIONS: usize = 3;
+/// Among many pairs, some share three or four sessions by chance.
+const SURE_SESSIONS: usize = 5;
 const LEAST_DAYS: usize = 3;
 /// Of the sessions that change either file, the share that must change both.
 const LEAST_OVERLAP: f64 = 0.6;
@@ -116,9 +118,9 @@ fn describe(a: &str, b: &str, members: &[&Member], overlap: f64, are_namesakes: 
     };
     let days = finding.days();
     finding.pattern.gate = Gate {
-        specificity: match overlap >= 0.75 || are_namesakes {
+        specificity: match overlap >= 0.75 && members.len() >= SURE_SESSIONS || are_namesakes {
             true => mark(4, "neither file changes much without the other"),
-            false => mark(2, "each file also changes alone, as busy files do"),
+            false => mark(2, "two busy files could overlap this much by chance"),
         },
         actionability: mark(3, "it names the file to check, but not the edit"),
         scope_fit: match days >= LEAST_DAYS {

@@ -108,7 +108,8 @@ fn replacements(
                         said.iter().find(|(_, _, reading)| asks_for(&reading.words, &change));
                     let asked = asked.map(|(clause, text, _)| Member::new(clause, text));
                     // Unasked, only another program is a choice; other differences are the task's.
-                    let is_choice = asked.is_some()
+                    let objects = is_refused || said.iter().any(|(.., reading)| reading.corrects);
+                    let is_choice = asked.is_some() && objects
                         || is_refused && said.is_empty() && is_other_program(worse, better);
                     let member = Member::new(sighting, &checkouts.relative(&excerpt));
                     is_choice.then(|| {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use patternd_model::text::code_span;
 use patternd_model::{Form, Kind, Lesson, ProjectRoot, RecordId, Scope};
 use rustc_hash::FxHashMap;
 
@@ -85,6 +86,12 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
         (Kind::Preference, Kind::Request | Kind::Correction) => {
             (shared_prompts() > 0.0).then_some(Relation::Same)
         }
+        (Kind::Correction, Kind::Correction)
+            if host.pattern.steps.len() + guest.pattern.steps.len() == 2
+                && host.pattern.trigger == guest.pattern.trigger =>
+        {
+            Some(Relation::Part)
+        }
         (Kind::Request | Kind::Correction, Kind::Request | Kind::Correction) => {
             (shared_prompts() >= 0.7).then_some(Relation::Part)
         }
@@ -132,11 +139,17 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
             own.notes.insert(0, format!("Known failure: {}", phrasing::lower_first(&other.action)))
         }
         (Relation::Part, Kind::Preference) => own.notes.insert(0, other.action.clone()),
+        (Relation::Part, Kind::Correction) if !other.steps.is_empty() => {
+            own.notes.extend(
+                other.steps.iter().map(|step| format!("The same goes for {}.", code_span(step))),
+            );
+        }
         (Relation::Part, _) => own.notes.extend(other.phrases.first().map(|phrase| {
             format!("Also: {}.", phrasing::lower_first(&phrasing::sentence(phrase)))
         })),
         // A workflow's runs are the work itself, not occasions on which the lesson was missing.
         (Relation::Same, Kind::Workflow) => {}
+        (Relation::Same, Kind::Preference) if own.kind == Kind::Request => {}
         (Relation::Same, _) => host.members.extend(guest.members.iter().cloned()),
     }
     if relation == Relation::Same && !other.contradictions.is_empty() {

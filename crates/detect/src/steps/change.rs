@@ -46,6 +46,9 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
         return None;
     }
     let (old, new) = (&before.words[..], &after.words[..]);
+    if last_id(old).is_some() && last_id(old) != last_id(new) {
+        return None;
+    }
     let mut changes = Vec::new();
     let (old, new) = if before.name == after.name && old.first() == new.first() {
         (old, new)
@@ -73,7 +76,20 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
         .next()
         .zip(new_operands.difference(&old_operands).next());
     changes.extend(swapped.map(|(from, to)| Change::SwapsOperand(from.clone(), to.clone())));
-    Some(changes)
+    // `dpkg -l` is not `sudo dpkg -i` without its wrapper.
+    let is_rewrapped =
+        matches!(changes.first(), Some(Change::AddsWrapper(_) | Change::DropsWrapper(_)));
+    let has_other_options =
+        !old_options.is_empty() && !new_options.is_empty() && old_options.is_disjoint(&new_options);
+    (!(is_rewrapped && has_other_options)).then_some(changes)
+}
+
+/// Which thing a call to a resource such as `orders/12` is about.
+fn last_id(words: &[String]) -> Option<&str> {
+    let resources = words.iter().filter(|word| word.contains('/') && !word.contains(['.', ' ']));
+    resources
+        .flat_map(|word| word.split('/'))
+        .rfind(|part| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// How many words of `outer` stand in front of `inner`'s own.
@@ -91,8 +107,14 @@ fn swapped_program(old: &[String], new: &[String]) -> Option<Change> {
     let shared = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
     let (from, to) = (&old[..old.len() - shared], &new[..new.len() - shared]);
     let is_start = |words: &[String]| (1..=3).contains(&words.len());
-    let is_namesake =
-        || old.first().zip(new.first()).is_some_and(|(a, b)| a != b && b.contains(a.as_str()));
+    let is_namesake = || {
+        old.first().zip(new.first()).is_some_and(|(a, b)| {
+            a != b
+                && b.rsplit('/').next().and_then(|name| name.strip_prefix(a.as_str())).is_some_and(
+                    |rest| rest.len() < 2 || rest.starts_with(|c: char| c.is_ascii_digit()),
+                )
+        })
+    };
     if shared > 0 && is_start(from) && is_start(to) {
         Some(Change::SwapsProgram(from.join(" "), to.join(" ")))
     } else {

@@ -8,7 +8,7 @@ use patternd_model::{Step, StepKind};
 use crate::Checkouts;
 
 /// A value is kept when this share of the uses agree on it.
-const AGREEMENT: f64 = 0.75;
+const AGREEMENT: f64 = 0.6;
 
 /// One use of a step, as it would be typed.
 pub fn command_line(step: &Step) -> String {
@@ -36,8 +36,21 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
         let words = essential_words(step, checkouts);
         by_shape.entry(words.iter().map(|word| shape(word)).collect()).or_default().push(words);
     }
-    let commonest =
-        by_shape.into_iter().max_by_key(|(shape, lines)| (lines.len(), -(shape.len() as i64)));
+    let mut users = BTreeMap::<String, i64>::new();
+    for (shape, lines) in &by_shape {
+        let options: BTreeSet<_> = shape.iter().filter(|word| !word.is_empty()).collect();
+        options
+            .into_iter()
+            .for_each(|option| *users.entry(option.clone()).or_default() += lines.len() as i64);
+    }
+    // A real use, with the options that most have and as few others as can be.
+    let commonest = by_shape.into_iter().max_by_key(|(shape, lines)| {
+        let votes = shape
+            .iter()
+            .filter_map(|word| users.get(word))
+            .map(|users| 2 * users - uses.len() as i64);
+        (votes.sum::<i64>(), lines.len(), -(shape.len() as i64))
+    });
     let Some((shape, lines)) = commonest else { return String::new() };
     let mut words: Vec<String> = Vec::new();
     for column in 0..shape.len() {
@@ -68,7 +81,7 @@ fn shape(word: &str) -> String {
         Some(key) => format!("{key}="),
         None if word.starts_with('-') => word.to_owned(),
         None if word.contains('/') && word.split('/').any(is_number) => {
-            word.split('/').map(|part| if is_number(part) { "0" } else { part }).collect()
+            word.rsplit('/').take(3).map(|part| if is_number(part) { "0" } else { part }).collect()
         }
         None => String::new(),
     }
@@ -109,16 +122,15 @@ fn common_word(values: &[&str], before: &[String], is_anecdote: bool) -> String 
 fn common_path(values: &[&str]) -> Option<String> {
     let paths: Vec<Vec<_>> =
         values.iter().map(|path| path.trim_end_matches('/').split('/').collect()).collect();
-    let depth = paths[0].len();
-    if depth < 3 || paths.iter().any(|path| path.len() != depth) {
-        return None;
-    }
+    let depth = paths.iter().map(Vec::len).max().filter(|depth| *depth > 2)?;
+    let is_resource = paths[0].iter().any(|part| is_id(part));
     let parts = (0..depth).map(|column| {
-        let parts: Vec<_> = paths.iter().map(|path| path[column]).collect();
+        let parts: Vec<_> = paths.iter().filter_map(|path| path.get(column).copied()).collect();
         match agreed(&parts) {
             _ if parts.iter().all(|part| is_id(part)) => Some("<id>"),
-            Some(part) if values.len() > 1 || paths[0].iter().any(|part| is_id(part)) => Some(part),
-            _ => (column == depth - 1 && !parts[0].contains('.')).then_some("<name>"),
+            Some(part) if parts.len() > 1 || is_resource => Some(part),
+            _ => (is_resource || column > 1 && column == depth - 1 && !parts[0].contains('.'))
+                .then_some("<name>"),
         }
     });
     Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
@@ -145,7 +157,7 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
         {
             "file"
         }
-        () if values.iter().any(|value| value.contains('/')) => "path",
+        () if flag.is_none() && values.iter().any(|value| value.contains(['/', '.'])) => "path",
         () => flag.unwrap_or("name"),
     };
     format!("<{name}>")

@@ -108,7 +108,8 @@ pub fn role(step: &Step) -> Role {
             Role::Stock
         }
         [program, ..] if FILE_PROGRAMS.contains(&program) => Role::Stock,
-        [.., last] if STOCK_WORDS.contains(&last) => Role::Stock,
+        // `test:unit` is testing, but `css:build` builds one particular thing.
+        [.., last] if STOCK_WORDS.contains(&last.split(':').next().unwrap_or(last)) => Role::Stock,
         _ => Role::Particular,
     }
 }

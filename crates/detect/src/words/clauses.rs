@@ -39,7 +39,12 @@ pub(crate) fn split(prompt: &str) -> Vec<String> {
     if lines.len() > 2 * EDGE_LINES {
         lines.drain(EDGE_LINES..lines.len() - EDGE_LINES);
     }
-    let typed = lines.into_iter().filter(|line| !is_pasted(line));
+    let mut in_paste = false;
+    let typed = lines.into_iter().filter(|line| {
+        // Once a paste has begun, only words that address the agent end it.
+        in_paste = is_pasted(line) || in_paste && !addresses_agent(without_bullet(line));
+        !in_paste
+    });
     let sentences = typed.flat_map(|line| {
         sentences(without_bullet(&line[..line.floor_char_boundary(LONGEST_LINE)]))
     });
@@ -60,6 +65,17 @@ fn is_pasted(line: &str) -> bool {
         || is_report
         || is_location && !first.contains("://")
         || first.ends_with("Error:")
+        || line.len() > 40 && !is_prose(line) && !addresses_agent(line)
+}
+
+fn addresses_agent(line: &str) -> bool {
+    let rest = without_lead_in(line).1;
+    let first = rest.split(' ').next().unwrap_or_default().to_lowercase();
+    rest.len() < line.len()
+        || line.ends_with(['?', '？', '。'])
+        || starts_an_order(&first)
+        || NEGATIONS.contains(&first.as_str())
+        || first == "always"
 }
 
 fn without_bullet(line: &str) -> &str {

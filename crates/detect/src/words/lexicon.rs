@@ -79,13 +79,13 @@ const PROCESS: &[&str] = &[
     "summary",
 ];
 const TROUBLE: &[&str] = &[
-    "fail failure broken broke break breaks red",
+    "fail failure broken broke red",
     "missing forgot forget forgotten",
     "wrong mess messes messed bad error",
 ];
 const VAGUE: &str = "thing stuff code changes issue problem bug way one two three time idea sense \
     part bit lot case point question option step item approach line next last first new old other \
-    same good better right current latest sure fine quick small little able need want like know \
+    same good better right current latest recent sure fine quick small little able need want like know \
     mean seem back rest everything anything something done ready today project repo task feature";
 
 /// Words that carry no subject, in the languages that have a list. Others still work, less well.
@@ -98,8 +98,8 @@ const FILLER: &str = "a about above actually after again ah all already also alw
     so some still such than thank thanks that that's thats the their them then there there's these \
     they this those though through to too under until up us very via was wasn't we we'd we'll we're \
     we've well were what what's when where whether which while who why will with won't would yeah yep \
-    yes yet you you're you've your yours cool great nice perfect lol sorry worries carry ahead \
-    aber alle als auch auf aus bitte das dann dass dem den der des die du ein eine einen es für ich \
+    yes yet you you're you've your yours cool great nice perfect lol sorry worries carry ahead";
+const FOREIGN_FILLER: &str = "aber alle als auch auf aus bitte das dann dass dem den der des die du ein eine einen es für ich \
     immer ist ja jetzt kannst mal mit nein noch nur oder sie und von weiter wir zu zum \
     au aux avec ce cette dans de des du en est et il je la le les mais merci non nous oui par peux \
     plaît pour que qui sur toujours tu un une vous \
@@ -152,7 +152,7 @@ pub(super) const FILLER_CHARACTERS: &str =
 /// Verbs that start an order, besides the light and process ones.
 const ORDERS: &str = "answer ask be bring bump call clean close compare confirm copy debug describe do \
     double-check ensure extract fetch follow install leave link mark mention name note pass pick \
-    pull record reference rename replace reply report respond restart reuse revert save search send \
+    pull record reference reset rename replace reply report respond restart reuse revert save search send \
     simplify skip speak split stage summarise summarize switch sync take translate upgrade validate \
     verify wait wrap";
 
@@ -181,7 +181,10 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     // As nouns these are not the verbs that they resemble.
     known.extend(["files", "logs"].map(|word| (word.to_owned(), (Class::Vague, word))));
     known.insert("prs".into(), (Class::Process, "pr"));
-    Lexicon { known, filler: FILLER.split_whitespace().collect() }
+    Lexicon {
+        known,
+        filler: FILLER.split_whitespace().chain(FOREIGN_FILLER.split_whitespace()).collect(),
+    }
 });
 
 pub(super) fn is_filler(word: &str) -> bool {
@@ -224,4 +227,21 @@ pub(super) fn starts_an_order(word: &str) -> bool {
         all.filter(|word| !NOUNS.contains(word) && *word != "using").collect()
     });
     VERBS.contains(word)
+}
+
+/// Whether `word` ends one noun phrase and leads to the next.
+pub(super) fn is_link(word: &str) -> bool {
+    const LINKS: &[&str] = &[
+        "about", "after", "and", "as", "at", "before", "by", "for", "from", "if", "in", "into",
+        "of", "on", "onto", "or", "so", "to", "when", "where", "which", "with",
+    ];
+    LINKS.contains(&word)
+}
+
+/// Whether `text` is written in another language than English, going by its letters and small words.
+pub(super) fn is_foreign(text: &str) -> bool {
+    let is_small_word =
+        |word: &str| word.len() > 1 && FOREIGN_FILLER.split_whitespace().any(|known| known == word);
+    text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
+        || text.split(' ').any(is_small_word)
 }

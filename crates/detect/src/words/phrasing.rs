@@ -35,7 +35,7 @@ pub(crate) fn sentence(phrase: &str) -> String {
 
 /// `phrase` as a sentence, cut at a word if it is too long for one line.
 pub(crate) fn title(phrase: &str) -> String {
-    let sentence = sentence(phrase);
+    let sentence = sentence(without_reference(phrase));
     let Some((limit, _)) = sentence.char_indices().nth(TITLE_CHARS) else { return sentence };
     let ends = sentence[..limit].rmatch_indices(' ').map(|(end, _)| end);
     let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count() % 2 == 0);
@@ -93,4 +93,28 @@ pub(crate) fn quoted_list(phrases: &[String], last_link: &str) -> String {
 /// `sentence` with the full stop of its script.
 pub(crate) fn full_stop(sentence: &str) -> String {
     format!("{sentence}{}", if sentence.contains(super::terms::is_unspaced) { '。' } else { '.' })
+}
+
+/// The user's order as a rule states it: about "the user", with file names as code.
+pub(crate) fn as_rule(order: &str) -> String {
+    let reword = |word: &str| {
+        let is_file = word.rsplit_once('.').is_some_and(|(name, ending)| {
+            name.len() > 1
+                && (1..5).contains(&ending.len())
+                && ending.bytes().all(|byte| byte.is_ascii_lowercase())
+        });
+        match word {
+            "me" => "the user".to_owned(),
+            "my" => "the user's".to_owned(),
+            _ if is_file && !order.contains('`') => patternd_model::text::code_span(word),
+            _ => word.to_owned(),
+        }
+    };
+    without_reference(order).split(' ').map(reword).collect::<Vec<_>>().join(" ")
+}
+
+/// Drops a closing "for this", which pointed at one occasion.
+fn without_reference(order: &str) -> &str {
+    let endings = [" for this", " for that", " for it", " for these", " on this", " here"];
+    endings.iter().find_map(|ending| order.strip_suffix(ending)).unwrap_or(order)
 }

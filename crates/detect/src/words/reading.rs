@@ -1,7 +1,10 @@
 //! What a clause does: order, forbid, complain or merely ask.
 
-use super::lexicon::{Class, starts_an_order};
-use super::terms::{Term, Word, words_of};
+use super::lexicon::{self, Class, starts_an_order};
+use super::terms::{Term, Word, slot_for, words_of};
+
+/// A negation further into a clause qualifies the order, and is not its point.
+const NEGATION_REACH: usize = 5;
 
 /// Openings that only keep the conversation going.
 const GLUE: &[&str] = &[
@@ -255,7 +258,7 @@ pub(crate) enum Mood {
     Remark,
     /// Says that something is broken or was left undone.
     Complaint,
-    /// No verb that we know: a label, or another language.
+    /// No verb that we know, as in "draft PR please".
     Fragment,
     Order,
 }
@@ -269,6 +272,8 @@ pub(crate) struct Reading {
     pub mood: Mood,
     /// It objects, forbids or reminds.
     pub corrects: bool,
+    /// It says "always", "never" or "remember".
+    pub is_standing: bool,
     /// It is meant for this once.
     pub is_passing: bool,
 }
@@ -276,7 +281,8 @@ pub(crate) struct Reading {
 #[derive(Default)]
 pub(super) struct LeadIn {
     pub asks: bool,
-    corrects: bool,
+    objects: bool,
+    reminds: bool,
 }
 
 impl Reading {
@@ -297,11 +303,16 @@ impl Reading {
         let mood =
             if is_bare_ban { Mood::Order } else { mood(order, &words, lead_in.asks, is_question) };
         let forbids = mood >= Mood::Fragment
-            && words.iter().any(|word| word.negated)
+            && words.iter().take(NEGATION_REACH).any(|word| word.negated)
             && !holds(order, "without");
         Self {
-            wording: wording.to_owned(),
-            corrects: lead_in.corrects || forbids || is_standing || holds(order, "instead"),
+            wording: tidied(wording),
+            corrects: lead_in.objects
+                || lead_in.reminds
+                || forbids
+                || is_standing
+                || holds(order, "instead"),
+            is_standing: is_standing || lead_in.reminds,
             is_passing: !is_standing
                 && PASSING.iter().any(|phrase| holds(&clause.to_lowercase(), phrase)),
             words,
@@ -331,6 +342,13 @@ fn mood(order: &str, words: &[Word], asks: bool, is_question: bool) -> Mood {
         && words[0].class == Class::Process;
     let commands = starts_an_order(first)
         || ["always", "never", "don't", "dont", "stop", "avoid", "only", "have"].contains(&first);
+    // An unknown word in front of "the" is a verb, unless it is a past or running form.
+    let takes_object = tokens
+        .get(1)
+        .is_some_and(|second| ["a", "all", "an", "every", "my", "our", "the"].contains(second))
+        && first.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        && !["ed", "ing", "s", "got"].iter().any(|ending| first.ends_with(ending))
+        && !lexicon::is_filler(first);
     let after_condition = ["after", "before", "once", "when", "whenever"].contains(&first)
         && order.split_once(", ").is_some_and(|(_, rest)| {
             starts_an_order(without_lead_in(rest).1.split(' ').next().unwrap_or_default())
@@ -349,6 +367,7 @@ fn mood(order: &str, words: &[Word], asks: bool, is_question: bool) -> Mood {
         }
         () if is_question || asks_about_us || is_statement => Mood::Remark,
         () if QUESTION_STARTS.contains(&first) || STATEMENT_WORDS.contains(&first) => Mood::Remark,
+        () if takes_object || lexicon::is_foreign(order) && !order.contains(": ") => Mood::Order,
         () => Mood::Fragment,
     }
 }
@@ -364,13 +383,13 @@ pub(super) fn without_lead_in(clause: &str) -> (LeadIn, &str) {
         } else if let Some(next) = after(ASKS) {
             (rest, lead_in.asks) = (next, true);
         } else if let Some(next) = after(REMINDERS) {
-            (rest, lead_in.asks, lead_in.corrects) = (next, true, true);
+            (rest, lead_in.asks, lead_in.reminds) = (next, true, true);
         } else if let Some(next) = after(DISSENT).filter(|next| {
             next.is_empty()
                 || next.starts_with([',', '.', '!', '，', '、', '！'])
                 || next.starts_with(" -")
         }) {
-            (rest, lead_in.corrects) = (next.trim_start_matches([' ', '-']), true);
+            (rest, lead_in.objects) = (next.trim_start_matches([' ', '-']), true);
         } else {
             return (lead_in, rest);
         }
@@ -410,6 +429,16 @@ fn holds(text: &str, phrase: &str) -> bool {
         let is_letter = |c: char| c.is_ascii_alphabetic();
         !text[..start].ends_with(is_letter) && !text[start + phrase.len()..].starts_with(is_letter)
     })
+}
+
+/// The wording with slots for tickets and links, and file names without mention marks or quotes.
+fn tidied(wording: &str) -> String {
+    let tidy = |token: &'_ str| match slot_for(token) {
+        Some(slot) if !token.contains('`') => slot.to_owned(),
+        _ if token.contains('.') => token.trim_start_matches('@').trim_matches('\'').to_owned(),
+        _ => token.trim_start_matches('@').to_owned(),
+    };
+    wording.split_whitespace().map(tidy).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

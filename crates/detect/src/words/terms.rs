@@ -28,6 +28,8 @@ pub(crate) struct Word {
     pub class: Class,
     /// It stands after "don't", "instead of" or the like.
     pub negated: bool,
+    /// A preposition or conjunction stands between it and the word before.
+    pub starts_phrase: bool,
 }
 
 impl Word {
@@ -59,11 +61,9 @@ pub(crate) fn words_of(text: &str) -> Vec<Word> {
 }
 
 fn read_segment(segment: &str, mut negated: bool, words: &mut Vec<Word>) {
-    let mut tokens = segment
-        .split_whitespace()
-        .filter(|token| !token.contains("://"))
-        .flat_map(pieces)
-        .peekable();
+    let named = segment.split_whitespace().filter(|token| slot_for(token).is_none());
+    let mut tokens = named.flat_map(pieces).peekable();
+    let mut starts_phrase = true;
     while let Some(token) = tokens.next() {
         if token.starts_with(is_unspaced) {
             let marker = NEGATIONS_UNSPACED.iter().find_map(|marker| token.split_once(marker));
@@ -80,7 +80,10 @@ fn read_segment(segment: &str, mut negated: bool, words: &mut Vec<Word>) {
         } else if token == "but" {
             negated = false;
         } else if let Some((term, class)) = classify(token) {
-            words.push(Word { term, class, negated });
+            words.push(Word { term, class, negated, starts_phrase });
+            starts_phrase = false;
+        } else {
+            starts_phrase |= lexicon::is_link(token);
         }
     }
 }
@@ -134,7 +137,7 @@ fn read_unspaced(run: &str, negated: bool, words: &mut Vec<Word>) {
         for gram in starts.windows(size).map(|ends| &part[ends[0]..ends[size - 1]]) {
             let open = if gram.chars().count() > 1 { Class::Open } else { Class::Vague };
             let (class, word) = lexicon::look_up(gram).unwrap_or((open, gram));
-            words.push(Word { term: Term::of(word), class, negated });
+            words.push(Word { term: Term::of(word), class, negated, starts_phrase: false });
         }
     }
 }
@@ -143,13 +146,31 @@ pub(super) fn is_unspaced(c: char) -> bool {
     matches!(c, 'ぁ'..='ヿ' | '\u{3400}'..='\u{9fff}' | '\u{e01}'..='\u{e4e}')
 }
 
+/// The slot for a token that names one ticket, branch or page, and so differs each time.
+pub(super) fn slot_for(token: &str) -> Option<&'static str> {
+    let token = token.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_file =
+        token.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphabetic));
+    let digits = token.bytes().filter(u8::is_ascii_digit).count();
+    match () {
+        () if token.contains("://") => Some("<url>"),
+        () if is_file || token.contains(is_unspaced) => None,
+        () if token.contains('/') && (digits > 0 || token.contains('-')) => Some("<branch>"),
+        () if digits > 0 && token.contains('#') || digits > 1 && token.contains('-') => {
+            Some("<id>")
+        }
+        () => None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn inflection_synonyms_and_typos_give_the_same_terms() {
-        assert_eq!(words_of("Open a pull request"), words_of("create the PRs"));
+        let words_of = |text| Vec::from_iter(words_of(text).iter().map(|word| word.term));
+        assert_eq!(words_of("Open a pull request for AB-12"), words_of("create the PRs"));
         assert_eq!(words_of("update docs/CHANGELOG.md"), words_of("updating the changleog"));
     }
 

@@ -18,8 +18,14 @@ const QUOTED_CHARS: usize = 110;
 pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Checkouts) -> Finding {
     let names = phrasing::by_frequency(strikes.iter().map(|strike| &strike.step.name));
     let error = common_message(strikes);
-    let subject =
-        phrasing::list(&names.iter().take(2).map(|name| code_span(name)).collect::<Vec<_>>(), "or");
+    let is_frequent = |name: &String| {
+        strikes.iter().filter(|strike| strike.step.name == *name).count() * 3 >= strikes.len()
+    };
+    let second = names.get(1).filter(|name| is_frequent(name) && strikes.len() > 3);
+    let subject = phrasing::list(
+        &Vec::from_iter([names[0]].iter().chain(second).map(|name| code_span(name))),
+        "or",
+    );
     let mut finding = Finding {
         pattern: Pattern {
             kind: Kind::Fix,
@@ -73,6 +79,10 @@ pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Check
             finding.pattern.gate.actionability = mark(1, *reason);
         }
     }
+    // Two unlike failures do not become a pattern by sharing a guess at the remedy.
+    if finding.sessions() < 2 {
+        finding.lessons.truncate(1);
+    }
     finding
 }
 
@@ -97,7 +107,10 @@ fn step_between(
             when.split_once("` fails").map_or("fails".into(), |(_, rest)| format!("fails{rest}"))
         );
     } else {
-        pattern.title = format!("Run {} when {failing} fails", code_span(name));
+        pattern.title = match name.strip_prefix("rm ") {
+            Some(path) => format!("Clear {} when {failing} fails", code_span(path)),
+            None => format!("Run {} when {failing} fails", code_span(name)),
+        };
         pattern.action = format!("{when}, run {} and try again.", code_span(&remedy));
         pattern.steps = vec![remedy.clone()];
         finding.lessons.push(Lesson(format!("remedy:{name}")));
@@ -143,6 +156,22 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
                 "Don't run {subject} yourself: it fails with \"{error}\". Give the user the command, and ask them to run it."
             ),
         ),
+        Cause::UnknownOption => {
+            let is_blamed =
+                |word: &&String| word.starts_with('-') && strikes[0].line.contains(word.as_str());
+            let Some(option) = step.words.iter().find(is_blamed) else {
+                pattern.gate.actionability = mark(1, "the error names none of the command's flags");
+                return;
+            };
+            let (program, option) = (
+                code_span(if names.len() > 1 { &step.words[0] } else { names[0] }),
+                code_span(option),
+            );
+            (
+                format!("Run {program} without {option}"),
+                format!("Run {program} without {option}, which fails here with \"{error}\"."),
+            )
+        }
         Cause::UnmatchedGlob => {
             pattern.trigger = "When an argument holds `*`, `?` or `[`.".into();
             (
@@ -201,5 +230,9 @@ fn common_message(strikes: &[&Strike]) -> String {
     }
     let message = words.join(" ").replace('"', "'");
     let first_part = message.split("; ").next().unwrap_or_default();
-    shorten(first_part.trim_end_matches('.'), QUOTED_CHARS).into_owned()
+    let first_part = first_part
+        .rsplit_once(" [")
+        .filter(|_| first_part.len() > QUOTED_CHARS)
+        .map_or(first_part, |(start, _)| start);
+    shorten(first_part.trim_end_matches(['.', ':']), QUOTED_CHARS).into_owned()
 }

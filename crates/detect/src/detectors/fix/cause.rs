@@ -15,6 +15,8 @@ pub(super) enum Cause {
     UnmatchedGlob,
     /// A `cd` to a folder that is not there.
     WrongFolder,
+    /// The program does not know a flag.
+    UnknownOption,
     /// A compiler, linter or test found fault with the code.
     Code,
     Other,
@@ -31,6 +33,18 @@ const CAUSES: &[(Cause, &[&str])] = &[
         &["password", "terminal is required", "not a tty", "not logged in", "auth login"],
     ),
     (Cause::Denied, &["not permitted", "permission denied", "read-only file system"]),
+    (
+        Cause::UnknownOption,
+        &[
+            "unexpected argument",
+            "unknown flag",
+            "unknown option",
+            "illegal option",
+            "invalid option",
+            "unrecognized option",
+            "unrecognized argument",
+        ],
+    ),
     (Cause::Code, &["--- fail", "assert", "syntaxerror", "error[e", "error ts", "conflict"]),
 ];
 
@@ -56,6 +70,9 @@ pub(super) fn signature(line: &str) -> String {
         Cause::WrongFolder => return "cd no such folder".into(),
         _ => {}
     }
+    if let Some(rule) = lint_rule(line) {
+        return format!("check {rule}");
+    }
     let text = message(line).to_lowercase();
     let is_variable = |word: &&str| word.contains(['/', '\\']) || is_number_like(word);
     let words = text.split_whitespace().filter(|word| !is_variable(word));
@@ -79,7 +96,9 @@ pub(super) fn lint_rule(line: &str) -> Option<&str> {
     let rule = line.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?.1;
     let is_name =
         rule.len() > 2 && rule.chars().all(|c| c.is_ascii_lowercase() || "-_/".contains(c));
-    (is_name && without_position(line).len() < line.len()).then_some(rule)
+    // A linter passes the compiler's errors on under a rule of this name.
+    let is_rule = is_name && !rule.contains("type");
+    (is_rule && without_position(line).len() < line.len()).then_some(rule)
 }
 
 /// A count, a time or a hash, but not a name such as `python3`.

@@ -23,6 +23,8 @@ pub(super) enum Key {
     Signature(String),
     /// Errors worded differently, which all name the folder that was then cleared.
     Cleanup(String),
+    /// Errors worded differently, which the same variable ended.
+    Variable(Change),
 }
 
 #[derive(Debug, PartialEq)]
@@ -53,9 +55,14 @@ impl Strike {
         let between = self.recovery.iter().flat_map(|recovery| &recovery.between);
         let cleanups =
             between.filter(|(name, _)| name.starts_with("rm ") && self.line.contains(&name[3..]));
-        [Key::Signature(self.signature.clone())]
-            .into_iter()
-            .chain(cleanups.map(|(name, _)| Key::Cleanup(name.clone())))
+        let changes = self.recovery.iter().flat_map(|recovery| &recovery.changes);
+        let variables = changes.filter(|change| {
+            matches!(change, Change::SetsVariable(_)) && self.cause == Cause::Denied
+        });
+        let by_remedy = cleanups
+            .map(|(name, _)| Key::Cleanup(name.clone()))
+            .chain(variables.cloned().map(Key::Variable));
+        [Key::Signature(self.signature.clone())].into_iter().chain(by_remedy)
     }
 }
 
@@ -164,10 +171,18 @@ fn recovery(
 fn same_job(failed: &Step, next: &Step, line: &str, may_swap: bool) -> Option<Vec<Change>> {
     let last_word = failed.name.rsplit(' ').next().unwrap_or_default();
     let Some(changes) = changes(failed, next) else {
+        // A variable that lifts a denial does so for all of a program's subcommands.
+        let is_same_program = failed.words.first() == next.words.first();
+        if is_same_program && failed.variables.is_empty() && cause::classify(line) == Cause::Denied
+        {
+            let names = next.variables.iter().filter_map(|variable| variable.split('=').next());
+            return Some(Vec::from_iter(names.map(|name| Change::SetsVariable(name.into()))))
+                .filter(|set| !set.is_empty());
+        }
         // `npm test` has no script, and `npm run test:unit` follows.
         let is_renamed = may_swap
             && failed.kind == StepKind::Command
-            && failed.words.first() == next.words.first()
+            && is_same_program
             && next.name.contains(last_word)
             && names(line, last_word)
             && line.to_lowercase().contains("missing");

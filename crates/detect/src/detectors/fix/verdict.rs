@@ -9,7 +9,7 @@ use super::strike::{Recovery, Strike};
 use crate::steps::{Change, Role, identity, role};
 
 /// A linter's rule is worth stating once it has been broken in this many sessions.
-const LINT_SESSIONS: usize = 4;
+const LINT_SESSIONS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remedy<'a> {
@@ -39,11 +39,16 @@ pub(super) fn of<'a>(strikes: &[&'a Strike]) -> Verdict<'a> {
     let recovered: Vec<_> =
         strikes.iter().filter(|strike| strike.recovery.is_some()).copied().collect();
     let is_mostly_stuck = sessions(&recovered) * 2 < sessions(strikes);
-    let rule =
-        cause::lint_rule(&strikes[0].line).filter(|_| strikes[0].signature.split(' ').count() > 4);
+    let unchanged: Vec<_> = recovered
+        .iter()
+        .filter(|strike| strike.recovery.as_ref().is_some_and(|each| each.changes.is_empty()))
+        .copied()
+        .collect();
+    let passes_unchanged = sessions(&unchanged) * 2 >= sessions(strikes);
+    let rule = cause::lint_rule(&strikes[0].line);
     match (cause, rule) {
         (Cause::Missing, _) if recovered.is_empty() => Verdict::Known(cause),
-        (Cause::NeedsUser, _) if is_mostly_stuck => Verdict::Known(cause),
+        (Cause::NeedsUser | Cause::UnknownOption, _) if !passes_unchanged => Verdict::Known(cause),
         (Cause::Denied, _) if is_mostly_stuck || sessions(strikes) > 2 => Verdict::Known(cause),
         (_, Some(rule)) if sessions(strikes) >= LINT_SESSIONS => Verdict::LintRule(rule),
         _ if recovered.is_empty() => Verdict::Nothing("nothing was seen to repair it"),

@@ -6,12 +6,12 @@ use patternd_model::{Gate, Kind, Mark, Pattern};
 use super::follow_up::FollowUp;
 use super::grouping::{Group, Key};
 use crate::detectors::{Finding, mark};
-use crate::steps::Role;
-use crate::words::{Class, Mood, phrasing};
+
+use crate::words::{Mood, phrasing};
 
 pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let wordings = group.wordings(3);
-    let order = phrasing::sentence(&wordings[0]);
+    let order = phrasing::sentence(&phrasing::as_rule(&wordings[0]));
     let refused = phrasing::by_frequency(
         group.members.iter().filter_map(|each| Some(&each.refused.as_ref()?.name)),
     );
@@ -20,13 +20,15 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let mut pattern =
         Pattern { kind: Kind::Correction, title: phrasing::title(&order), ..Pattern::default() };
     let mut actionability = match group.typical()[0].reading.mood {
-        Mood::Order => mark(4, "it is an instruction"),
+        Mood::Order if group.core.iter().all(|word| word.class != crate::words::Class::Trouble) => {
+            mark(4, "it is an instruction")
+        }
         Mood::Fragment if group.share(|each| each.reading.corrects) > 0.5 => {
             mark(3, "it is put as an objection")
         }
         _ => mark(2, "it says what is wrong, but not what to do"),
     };
-    match (group.key, folder, refused, failing_check(group, follow_up)) {
+    match (group.key, folder, refused, &follow_up.failing_check) {
         (Key::Folder(_), Some(folder), ..) => {
             pattern.title = format!("Ask before adding to {}", code_span(folder));
             pattern.trigger =
@@ -48,6 +50,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
                 "The user has had to report {}.",
                 phrasing::quoted_list(&wordings, "and")
             )];
+            pattern.steps = vec![check.clone()];
             actionability = mark(5, "one command prevents it");
         }
         (_, _, Some(step), _) => {
@@ -65,19 +68,6 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     Finding { pattern, ..Finding::default() }
 }
 
-/// The command behind "the build is failing": the step that the complaint names.
-fn failing_check<'a>(group: &Group, follow_up: &'a FollowUp) -> Option<&'a String> {
-    let reports_trouble = group.core.iter().any(|word| word.class == Class::Trouble);
-    let is_check = |name: &str| !name.split(' ').any(|word| word == "git");
-    let check = follow_up
-        .steps
-        .iter()
-        .find(|step| step.is_named && step.role > Role::Looking && is_check(&step.name));
-    check
-        .filter(|_| reports_trouble)
-        .map(|step| if step.line.contains('<') { &step.name } else { &step.line })
-}
-
 fn specificity(group: &Group) -> Mark {
     let is_explicit = group.share(|each| each.reading.corrects) >= 0.5;
     let is_brief = group.share(|each| each.reading.words.len() <= 4) >= 0.5;
@@ -88,6 +78,9 @@ fn specificity(group: &Group) -> Mark {
         Key::Folder(_) => mark(2, "the refusals had different reasons"),
         Key::Refusal { .. } if group.cohesion >= 0.5 => {
             mark(5, "it was said on refusing the same step")
+        }
+        Key::Choice { negated: true, .. } if group.is_about_process() => {
+            mark(4, "it rules out a part of the development process")
         }
         Key::Choice { .. } if group.cohesion >= 0.7 || group.cohesion >= 0.35 && is_brief => {
             mark(4, "it names what to use or avoid")

@@ -1,50 +1,37 @@
 //! What the agent did, and what the user added, after a group's clauses.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use patternd_model::{Channel, RunResult, SessionId, SightingBody, Step};
+use patternd_model::Step;
 
 use super::grouping::Group;
-use super::utterance::{Moment, Utterance};
-use crate::steps::safety::{Risk, risk};
-use crate::steps::{Role, command_line, generalise, identity, role};
-use crate::words::{Mood, Term, phrasing, words_of};
-use crate::{Checkouts, Session};
+use super::turns::{Turn, Turns};
+use super::utterance::Utterance;
+use crate::Checkouts;
+use crate::steps::{Role, generalise, role};
+use crate::words::{Class, Mood, Term, Word, phrasing, words_of};
 
-/// A request is often settled only after a question or two.
-const TURNS_FOLLOWED: usize = 3;
-/// A step belongs to a request when it follows it this many times as often as it follows others.
-const LEAST_LIFT: f64 = 2.5;
+/// A step belongs to a request when it follows it this many times as often as other work.
+const LEAST_LIFT: f64 = 3.0;
 const MOST_STEPS: usize = 10;
 const MOST_REMARKS: usize = 3;
+const LONGEST_REMARK: usize = 90;
 
-/// Every session's turns, and how many of them ran each step.
-#[derive(Default)]
-pub(super) struct Turns {
-    sessions: BTreeMap<SessionId, Vec<Turn>>,
-    turns_with: BTreeMap<Term, usize>,
-    total: usize,
-}
-
-#[derive(Default)]
-struct Turn {
-    /// The first successful use of each step.
-    steps: Vec<(Term, Arc<[Step]>, usize)>,
-    edited: BTreeSet<String>,
-    said: Vec<Arc<Utterance>>,
-}
-
-#[derive(Default)]
 pub(super) struct FollowUp {
     /// What at least half of the sessions ran, in their usual order.
     pub steps: Vec<FollowingStep>,
+    /// How many of the steps come before the edits, if most sessions made any.
+    pub edits_after: Option<usize>,
     /// Files that at least half of the sessions changed.
     pub files: Vec<String>,
     /// What the user added while it ran.
     pub remarks: Vec<String>,
     /// Another order that most of the same prompts hold.
     pub companion: Option<String>,
+    /// The command behind "the build is failing".
+    pub failing_check: Option<String>,
 }
 
 pub(super) struct FollowingStep {
@@ -57,187 +44,202 @@ pub(super) struct FollowingStep {
     pub is_named: bool,
 }
 
-impl Turns {
-    pub fn update(&mut self, session: &Session, utterances: Vec<Arc<Utterance>>) {
-        for turn in self.sessions.remove(&session.id).unwrap_or_default() {
-            self.total -= 1;
-            turn.steps
-                .iter()
-                .for_each(|(step, ..)| *self.turns_with.entry(*step).or_insert(1) -= 1);
-        }
-        self.turns_with.retain(|_, turns| *turns > 0);
-        if utterances.is_empty() {
-            return;
-        }
-        let mut turns = turns_of(session);
-        for utterance in utterances {
-            turns[utterance.turn].said.push(utterance);
-        }
-        self.total += turns.len();
-        turns
-            .iter()
-            .flat_map(|turn| &turn.steps)
-            .for_each(|(step, ..)| *self.turns_with.entry(*step).or_default() += 1);
-        self.sessions.insert(session.id.clone(), turns);
-    }
+/// For each session, the stretch of turns after each time the group's words were said.
+type Stretches<'a> = Vec<Vec<&'a [Turn]>>;
 
-    pub fn after(&self, group: &Group, checkouts: &Checkouts) -> FollowUp {
-        // One stretch of turns for each member, by session.
-        let mut stretches = BTreeMap::<&SessionId, BTreeMap<usize, &[Turn]>>::new();
+impl FollowUp {
+    pub fn of(group: &Group, turns: &Turns, checkouts: &Checkouts) -> Self {
+        let mut by_session = BTreeMap::<_, BTreeMap<_, _>>::new();
         for each in &group.members {
-            let Some((session, turns)) = self.sessions.get_key_value(&each.member.origin.session)
-            else {
-                continue;
-            };
-            stretches.entry(session).or_default().insert(each.turn, stretch(turns, each.turn));
+            by_session
+                .entry(&each.member.origin.session)
+                .or_default()
+                .insert(each.turn, turns.stretch(each));
         }
-        let by_session: Vec<Vec<&[Turn]>> =
-            stretches.into_values().map(|each| each.into_values().collect()).collect();
-        let steps = self.common_steps(group, &by_session, checkouts);
-        let edited = by_session.iter().flat_map(|stretches| {
-            let paths = stretches.iter().flat_map(|turns| &turns[0].edited);
+        let stretches: Stretches =
+            by_session.into_values().map(|each| each.into_values().collect()).collect();
+        let (steps, edits_after) = common_steps(group, turns, &stretches, checkouts);
+        let edited = stretches.iter().flat_map(|stretches| {
+            let paths = stretches
+                .iter()
+                .flat_map(|turns| turns.iter().take(1))
+                .flat_map(|turn| &turn.edited);
             paths.map(|path| checkouts.relative(path).into_owned()).collect::<BTreeSet<_>>()
         });
-        FollowUp {
-            files: in_most(edited, by_session.len()),
-            remarks: remarks(group, &by_session, &steps),
-            companion: companion(group, &by_session),
+        Self {
+            files: in_most(edited, stretches.len()),
+            remarks: remarks(group, turns, &steps),
+            companion: companion(group, &stretches),
+            failing_check: failing_check(group, turns),
+            edits_after,
             steps,
         }
     }
+}
 
-    fn common_steps(
-        &self,
-        group: &Group,
-        by_session: &[Vec<&[Turn]>],
-        checkouts: &Checkouts,
-    ) -> Vec<FollowingStep> {
-        let mut uses = BTreeMap::<Term, Vec<(&Step, f64)>>::new();
-        let mut turns_with = BTreeMap::<Term, usize>::new();
-        let mut turns = 0;
-        for stretches in by_session {
-            let mut seen = BTreeSet::new();
-            for stretch in stretches {
-                turns += stretch.len();
-                let steps: Vec<_> = stretch.iter().flat_map(|turn| &turn.steps).collect();
-                for (position, (key, call, index)) in steps.iter().enumerate() {
-                    *turns_with.entry(*key).or_default() += 1;
-                    if seen.insert(*key) {
-                        uses.entry(*key)
-                            .or_default()
-                            .push((&call[*index], position as f64 / steps.len() as f64));
-                    }
+fn common_steps(
+    group: &Group,
+    turns: &Turns,
+    stretches: &Stretches,
+    checkouts: &Checkouts,
+) -> (Vec<FollowingStep>, Option<usize>) {
+    let mut uses = BTreeMap::<&Arc<str>, Vec<&Step>>::new();
+    let mut turns_with = BTreeMap::<&Arc<str>, usize>::new();
+    let mut working = 0;
+    for session in stretches {
+        let mut seen = BTreeSet::new();
+        for turn in session.iter().copied().flatten().filter(|turn| !turn.steps.is_empty()) {
+            working += 1;
+            for each in &turn.steps {
+                *turns_with.entry(&each.identity).or_default() += 1;
+                if seen.insert(&each.identity) {
+                    uses.entry(&each.identity).or_default().push(each.step());
                 }
             }
         }
-        uses.retain(|_, uses| {
-            uses.len() * 2 >= by_session.len() && (uses.len() > 1 || by_session.len() == 1)
-        });
-        let mut steps: Vec<_> = uses
-            .into_iter()
-            .map(|(key, uses)| {
-                let elsewhere = self.turns_with[&key].saturating_sub(turns_with[&key]) as f64
-                    / self.total.saturating_sub(turns).max(1) as f64;
-                let (first, position) = (
-                    uses[0].0,
-                    uses.iter().map(|(_, position)| position).sum::<f64>() / uses.len() as f64,
-                );
-                let named = words_of(&first.name.replace(['_', '-', ':'], " "));
-                let step = FollowingStep {
-                    name: first.name.clone(),
-                    line: generalise(
-                        &uses.iter().map(|(step, _)| *step).collect::<Vec<_>>(),
-                        checkouts,
-                    ),
-                    role: role(first),
-                    is_own: turns_with[&key] as f64 / turns as f64 >= LEAST_LIFT * elsewhere,
-                    is_named: named.iter().any(|word| word.is_telling() && group.has(word.term)),
-                };
-                (position, step)
-            })
-            .filter(|(_, step)| step.role > Role::Looking || step.is_own && step.name.contains(' '))
-            .collect();
-        steps.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        steps.into_iter().map(|(_, step)| step).take(MOST_STEPS).collect()
     }
-}
-
-fn turns_of(session: &Session) -> Vec<Turn> {
-    let (mut turns, mut turn) = (Vec::new(), Turn::default());
-    for sighting in &session.sightings {
-        match &sighting.body {
-            SightingBody::Clause(clause)
-                if clause.channel == Channel::Typed && sighting.id.1 == 0 =>
-            {
-                turns.push(std::mem::take(&mut turn));
-            }
-            SightingBody::Edit(edit) if edit.result == RunResult::Succeeded => {
-                turn.edited.extend(edit.paths.iter().cloned())
-            }
-            SightingBody::Run(run) if run.result == RunResult::Succeeded => {
-                for (index, step) in run.steps.iter().enumerate() {
-                    let key = Term::of(&identity(step));
-                    if turn.steps.iter().all(|(known, ..)| *known != key)
-                        && risk(&command_line(step)) != Risk::Unsafe
-                    {
-                        turn.steps.push((key, Arc::clone(&run.steps), index));
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    turns.push(turn);
-    turns
-}
-
-/// The turn at `start`, and those after it that only answer or nudge.
-fn stretch(turns: &[Turn], start: usize) -> &[Turn] {
-    let is_reply = |turn: &&Turn| {
-        let typed = turn.said.iter().filter(|each| each.moment != Moment::Stopping);
-        typed.flat_map(|each| &each.reading.words).filter(|word| word.is_telling()).count() <= 3
+    let is_own = |identity: &Arc<str>| {
+        let here = turns_with[identity];
+        let elsewhere = turns.with_step.of(identity).saturating_sub(here) as f64
+            / turns.working.saturating_sub(working).max(1) as f64;
+        here as f64 / working as f64 >= LEAST_LIFT * elsewhere
     };
-    let replies = turns[start + 1..].iter().take(TURNS_FOLLOWED - 1).take_while(is_reply).count();
-    &turns[start..=start + replies]
-}
-
-/// Corrections made during the request that speak of it or of its steps.
-fn remarks(group: &Group, by_session: &[Vec<&[Turn]>], steps: &[FollowingStep]) -> Vec<String> {
-    let own = steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
-    let step_words: Vec<_> =
-        own.flat_map(|step| words_of(&step.line.replace(['_', '-', '/', '<', '>'], " "))).collect();
-    let is_relevant = |each: &Utterance| {
-        let telling = each.reading.words.iter().filter(|word| word.is_telling());
-        telling.into_iter().any(|word| {
-            group.has(word.term) || step_words.iter().any(|known| known.term == word.term)
-        })
-    };
-    let said =
-        by_session.iter().flatten().flat_map(|turns| turns.iter()).flat_map(|turn| &turn.said);
-    let remarks = said.filter(|each| {
-        let reading = &each.reading;
-        let is_lasting = reading.mood == Mood::Order
-            && !reading.is_passing
-            && reading.wording.len() <= 90
-            && !reading.wording.contains(|c: char| c.is_ascii_digit());
-        is_lasting
-            && each.corrects()
-            && is_relevant(each)
-            && !group.members.contains(each)
-            && !group.opposed.contains(each)
-    });
-    phrasing::by_frequency(remarks.map(|each| each.reading.wording.clone()))
+    let mut kept: Vec<_> = uses
         .into_iter()
+        .filter(|(_, uses)| is_most(uses.len(), stretches.len()) || stretches.len() == 1)
+        .collect();
+    // Looking around is the agent's own business, unless it is all that the request takes.
+    let acts =
+        kept.iter().any(|(identity, uses)| role(uses[0]) > Role::Looking && is_own(identity));
+    kept.retain(|(identity, uses)| role(uses[0]) > Role::Looking || !acts && is_own(identity));
+    kept.sort_by_key(|(identity, uses)| Reverse((is_own(identity), uses.len())));
+    kept.truncate(MOST_STEPS);
+
+    let identities: Vec<_> =
+        kept.iter().map(|(identity, _)| Some(&***identity)).chain([None]).collect();
+    let mut steps = Vec::new();
+    let mut edits_after = None;
+    for index in usual_order(&identities, stretches) {
+        let Some((identity, uses)) = kept.get(index) else {
+            let edited = |session: &&Vec<&[Turn]>| {
+                session.iter().copied().flatten().any(|turn| turn.first_edit.is_some())
+            };
+            edits_after = is_most(stretches.iter().filter(edited).count(), stretches.len())
+                .then_some(steps.len());
+            continue;
+        };
+        steps.push(FollowingStep {
+            name: uses[0].name.clone(),
+            line: generalise(uses, checkouts),
+            role: role(uses[0]),
+            is_own: is_own(identity),
+            is_named: words_in_command(&uses[0].name)
+                .iter()
+                .any(|word| word.is_telling() && group.has(word.term)),
+        });
+    }
+    (steps, edits_after)
+}
+
+/// The indexes of `identities`, by how many of the others each usually precedes. `None` is the first edit.
+fn usual_order(identities: &[Option<&str>], stretches: &Stretches) -> Vec<usize> {
+    let mut lead = vec![vec![0_i32; identities.len()]; identities.len()];
+    for stretch in stretches.iter().flatten() {
+        let sequence: Vec<_> = stretch
+            .iter()
+            .flat_map(|turn| {
+                let mut sequence: Vec<_> =
+                    turn.steps.iter().map(|each| Some(&*each.identity)).collect();
+                turn.first_edit.into_iter().for_each(|index| sequence.insert(index, None));
+                sequence
+            })
+            .collect();
+        let positions: Vec<_> = identities
+            .iter()
+            .map(|wanted| sequence.iter().position(|each| each == wanted))
+            .collect();
+        for (a, first) in positions.iter().enumerate() {
+            for (b, second) in positions.iter().enumerate() {
+                lead[a][b] +=
+                    first.zip(*second).map_or(0, |(first, second)| second.cmp(&first) as i32);
+            }
+        }
+    }
+    let mut order: Vec<_> = (0..identities.len()).collect();
+    order.sort_by_key(|index| {
+        Reverse((
+            lead[*index].iter().map(|lead| lead.signum()).sum::<i32>(),
+            lead[*index].iter().sum::<i32>(),
+        ))
+    });
+    order
+}
+
+/// Orders given during the request: corrections that speak of it, and details that recur only there.
+fn remarks(group: &Group, turns: &Turns, steps: &[FollowingStep]) -> Vec<String> {
+    let said =
+        group.members.iter().flat_map(|each| turns.aftermath(each)).flat_map(|turn| &turn.said);
+    let said: BTreeMap<_, _> = said.map(|each| ((each.member.at, each.member.id), each)).collect();
+    let details = |each: &'_ Utterance| -> Vec<Term> {
+        each.reading
+            .words
+            .iter()
+            .filter(|word| word.is_telling() && !group.has(word.term))
+            .map(|word| word.term)
+            .collect()
+    };
+    let mut users = BTreeMap::<Term, Vec<_>>::new();
+    for each in said.values() {
+        details(each)
+            .into_iter()
+            .for_each(|term| users.entry(term).or_default().push(&each.member.origin.session));
+    }
+    let recurrence = |term: &Term| {
+        let is_confined = users[term].len() * 3 >= turns.with_term.of(term) * 2;
+        if is_confined { users[term].iter().collect::<BTreeSet<_>>().len() - 1 } else { 0 }
+    };
+    let own = steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
+    let step_words: Vec<_> = own.flat_map(|step| words_in_command(&step.line)).collect();
+    let is_relevant = |word: &Word| {
+        word.is_telling()
+            && (group.has(word.term) || step_words.iter().any(|known| known.term == word.term))
+    };
+
+    let mut rated: Vec<_> = said
+        .values()
+        .filter(|each| {
+            each.is_lasting_order()
+                && each.reading.wording.len() <= LONGEST_REMARK
+                && !group.opposed.contains(each)
+        })
+        .filter(|each| each.reading.words.iter().any(is_relevant) && !details(each).is_empty())
+        .map(|each| (details(each).iter().map(recurrence).max().unwrap_or(0), each))
+        .filter(|(recurrence, each)| *recurrence > 0 || each.reading.is_standing)
+        .collect();
+    rated.sort_by_key(|(recurrence, each)| (Reverse(*recurrence), details(each).len()));
+    let mut covered = BTreeSet::new();
+    let fresh = rated.into_iter().filter(|(_, each)| {
+        let recurring: Vec<_> =
+            details(each).into_iter().filter(|term| recurrence(term) > 0).collect();
+        let is_fresh = recurring.iter().all(|term| !covered.contains(term));
+        covered.extend(recurring);
+        is_fresh
+    });
+    let mut seen = BTreeSet::new();
+    fresh
+        .map(|(_, each)| each.reading.wording.clone())
+        .filter(|wording| seen.insert(wording.clone()))
         .take(MOST_REMARKS)
         .collect()
 }
 
-fn companion(group: &Group, by_session: &[Vec<&[Turn]>]) -> Option<String> {
+fn companion(group: &Group, stretches: &Stretches) -> Option<String> {
     let prompts: BTreeSet<_> = group.members.iter().map(|each| each.member.id.0).collect();
-    let beside: Vec<Vec<&Utterance>> = by_session
+    let beside: Vec<Vec<&Utterance>> = stretches
         .iter()
-        .map(|stretches| {
-            let said = stretches.iter().flat_map(|turns| &turns[0].said);
+        .map(|session| {
+            let said =
+                session.iter().flat_map(|turns| turns.iter().take(1)).flat_map(|turn| &turn.said);
             let others = said.filter(|each| {
                 prompts.contains(&each.member.id.0) && !group.members.contains(each)
             });
@@ -250,18 +252,43 @@ fn companion(group: &Group, by_session: &[Vec<&[Turn]>]) -> Option<String> {
     let subjects = beside
         .iter()
         .flat_map(|said| said.iter().filter_map(|each| subject(each)).collect::<BTreeSet<_>>());
-    let common = in_most(subjects, by_session.len()).into_iter().find(|term| !group.has(*term))?;
+    let common = in_most(subjects, stretches.len()).into_iter().find(|term| !group.has(*term))?;
     let wordings = beside.iter().flatten().filter(|each| subject(each) == Some(common));
-    wordings.map(|each| &each.reading.wording).min_by_key(|wording| wording.len()).cloned()
+    wordings
+        .map(|each| &each.reading.wording)
+        .min_by_key(|wording| wording.len())
+        .map(|wording| phrasing::as_rule(wording))
 }
 
-/// The values that at least half of `sessions`, and two or more, contributed.
+/// The project's most used step that ends in what the user reports as failing.
+fn failing_check(group: &Group, turns: &Turns) -> Option<String> {
+    group.core.iter().find(|word| word.term == Term::of("fail"))?;
+    let is_named = |name: &str| {
+        let words = words_in_command(name);
+        !name.contains("git ")
+            && words.iter().any(|word| word.class == Class::Process && group.has(word.term))
+    };
+    let named = turns.with_step.iter().filter(|(name, _)| name.contains(' ') && is_named(name));
+    named
+        .max_by_key(|(name, turns)| (**turns, Reverse(name.len())))
+        .map(|(name, _)| name.to_string())
+}
+
+fn words_in_command(command: &str) -> Vec<Word> {
+    words_of(&command.replace(['_', '-', ':', '/', '<', '>', '='], " "))
+}
+
+fn is_most(count: usize, sessions: usize) -> bool {
+    count > 1 && count * 2 >= sessions
+}
+
+/// The values that most of `sessions` contributed.
 fn in_most<T: Ord>(values: impl Iterator<Item = T>, sessions: usize) -> Vec<T> {
     let mut counts = BTreeMap::<T, usize>::new();
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     counts
         .into_iter()
-        .filter(|(_, count)| *count > 1 && count * 2 >= sessions)
+        .filter(|(_, count)| is_most(*count, sessions))
         .map(|(value, _)| value)
         .collect()
 }

@@ -19,6 +19,10 @@ const PHRASE_REACH: usize = 3;
 const CORE_SHARE: f64 = 0.4;
 /// A clause that is mostly about something else only mentions the phrase.
 const LEAST_FIT: f64 = 0.34;
+const CLOSE_FIT: f64 = 0.6;
+/// An order's first words say what it wants, however long the rest runs on.
+const HEAD_WORDS: usize = 2;
+const HEAD_FIT: f64 = 0.65;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
@@ -59,16 +63,18 @@ pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
         return keys.into_iter();
     }
     for (index, a) in reading.words.iter().enumerate() {
-        let near = reading.words[index + 1..].iter().take(PHRASE_REACH);
-        for b in near.filter(|b| a.term != b.term && (a.is_telling() || b.is_telling())) {
-            let negated = a.negated && b.negated;
-            if a.negated == b.negated {
-                keys.insert(Key::Phrase {
-                    terms: [a.term.min(b.term), a.term.max(b.term)],
-                    negated,
-                });
-            }
-        }
+        let after = &reading.words[index + 1..];
+        let partners = match a.class {
+            Class::Light => object_of(after),
+            _ => &after[..after.len().min(PHRASE_REACH)],
+        };
+        let is_phrase = |b: &&Word| {
+            a.term != b.term && a.negated == b.negated && (a.is_telling() || b.is_telling())
+        };
+        keys.extend(partners.iter().filter(is_phrase).map(|b| Key::Phrase {
+            terms: [a.term.min(b.term), a.term.max(b.term)],
+            negated: a.negated,
+        }));
     }
     if reading.mood == Mood::Complaint {
         keys.extend(telling().map(|word| Key::Trouble(word.term)));
@@ -87,6 +93,13 @@ pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
         keys.extend(folder.map(|folder| Key::Folder(Term::of(folder))));
     }
     keys.into_iter()
+}
+
+/// A verb's object is the last noun before the next preposition: "a short release *note*".
+fn object_of(after_verb: &[Word]) -> &[Word] {
+    let length = 1 + after_verb.iter().skip(1).take_while(|word| !word.starts_phrase).count();
+    let phrase = &after_verb[..length.min(after_verb.len()).min(PHRASE_REACH + 1)];
+    phrase.iter().rposition(Word::is_telling).map_or(&[], |last| &phrase[last..=last])
 }
 
 /// The groups said in `least_sessions` or more, and single corrections as first strikes.
@@ -121,35 +134,49 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
     let mut groups = Vec::<Group>::new();
     let mut claims = FxHashMap::<SightingId, usize>::default();
     for (_, cluster) in clusters {
+        // What was said about a folder may each belong to another lesson as well.
+        if matches!(cluster.key, Key::Folder(_)) {
+            groups.push(cluster);
+            continue;
+        }
         let (claimed, free): (Vec<_>, Vec<_>) =
             cluster.members.iter().cloned().partition(|each| claims.contains_key(&each.member.id));
         let owners = phrasing::by_frequency(claimed.iter().map(|each| claims[&each.member.id]));
         let shared = owners.first().map(|&owner| {
             (owner, claimed.iter().filter(|each| claims[&each.member.id] == owner).count())
         });
-        let index = match shared {
+        let (index, taken) = match shared {
             // Mostly the same clauses: another handle on the same lesson, with more wordings.
             Some((owner, shared)) if shared * 2 >= cluster.members.len() => {
-                if shared < 2 && !free.is_empty() || cluster.cohesion < 0.6 {
+                let host = &mut groups[owner];
+                let is_akin = cluster.key.terms().iter().all(|term| host.has(*term))
+                    || shared > 1
+                        && cluster.key.terms().iter().any(|term| {
+                            host.core.iter().any(|word| word.term == *term && word.is_telling())
+                        });
+                if !is_akin {
                     continue;
                 }
-                groups[owner].also.push(cluster.key);
-                groups[owner].members.extend(free.iter().cloned());
-                owner
+                let close: Vec<_> = free
+                    .into_iter()
+                    .filter(|each| cluster.fit(each) >= CLOSE_FIT && host.fit(each) >= LEAST_FIT)
+                    .collect();
+                host.also.push(cluster.key);
+                host.members.extend(close.iter().cloned());
+                (owner, close)
             }
             _ => {
-                let Some(group) = Group::new(cluster.key, free.clone()) else { continue };
-                if sessions(&group.members) < least_sessions
-                    && group.members.len() < 3
-                    && !group.is_correction()
-                {
+                let Some(group) = Group::new(cluster.key, free) else { continue };
+                let is_repeated = group.sessions() >= least_sessions || group.members.len() > 2;
+                if !is_repeated && !group.is_correction() {
                     continue;
                 }
+                let members = group.members.clone();
                 groups.push(group);
-                groups.len() - 1
+                (groups.len() - 1, members)
             }
         };
-        claims.extend(free.iter().map(|each| (each.member.id, index)));
+        claims.extend(taken.iter().map(|each| (each.member.id, index)));
     }
     for group in &mut groups {
         group.members.sort_by_key(|each| (each.member.at, each.member.id));
@@ -162,7 +189,8 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
         group.opposed = opposed
             .into_values()
             .filter(|each| {
-                each.reading.mood >= Mood::Fragment
+                each.reading.mood == Mood::Order
+                    && each.member.at > group.members[0].member.at
                     && group.fit(each) >= 0.5
                     && !group.members.contains(each)
             })
@@ -172,6 +200,17 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
 }
 
 impl Key {
+    fn terms(&self) -> &[Term] {
+        match self {
+            Self::Phrase { terms, .. } => terms,
+            Self::Choice { term, .. }
+            | Self::Order(term)
+            | Self::Refusal { term, .. }
+            | Self::Folder(term)
+            | Self::Trouble(term) => std::slice::from_ref(term),
+        }
+    }
+
     fn opposite(self) -> Option<Self> {
         match self {
             Self::Phrase { terms, negated } => Some(Self::Phrase { terms, negated: !negated }),
@@ -237,7 +276,12 @@ impl Group {
             all += weight;
             shared += if self.has(word.term) { weight } else { 0.0 };
         }
-        if all > 0.0 { shared / all } else { 0.0 }
+        let words = &utterance.reading.words;
+        let leads = utterance.reading.mood == Mood::Order
+            && words.len() > HEAD_WORDS
+            && words[..HEAD_WORDS].iter().all(|word| self.has(word.term));
+        let share: f64 = if all > 0.0 { shared / all } else { 0.0 };
+        if leads { share.max(HEAD_FIT) } else { share }
     }
 
     pub fn has(&self, term: Term) -> bool {
@@ -280,10 +324,15 @@ impl Group {
             let terms: BTreeSet<_> = each.reading.words.iter().map(|word| word.term).collect();
             let closeness: f64 = terms.iter().map(|term| shares[term].1 - 0.3).sum();
             let wording = &each.reading.wording;
-            let is_particular = wording
-                .contains(|c: char| c.is_ascii_digit() || "#(\"".contains(c))
-                || wording.contains("://");
+            let is_particular =
+                wording.contains(|c: char| c.is_ascii_digit() || "<(\"/".contains(c));
             let mood = match each.reading.mood {
+                Mood::Order
+                    if each.reading.words.iter().any(|word| word.negated)
+                        != self.core.iter().any(|word| word.negated) =>
+                {
+                    0.5
+                }
                 Mood::Order => 1.0,
                 Mood::Fragment => 0.3,
                 _ => 0.0,
@@ -304,9 +353,9 @@ impl Group {
         let distinct = self.typical().into_iter().filter(|each| {
             seen.insert(each.reading.words.iter().map(|word| word.term).collect::<Vec<_>>())
         });
-        let brief = distinct
-            .enumerate()
-            .filter(|(rank, each)| *rank == 0 || each.reading.wording.len() <= 80);
+        let brief = distinct.enumerate().filter(|(rank, each)| {
+            *rank == 0 || each.reading.wording.len() <= 60 && self.fit(each) >= 0.5
+        });
         brief.take(limit).map(|(_, each)| each.reading.wording.clone()).collect()
     }
 
@@ -330,9 +379,11 @@ impl Group {
     fn strength(&self) -> f64 {
         let occasions = (self.sessions() + self.days()) as f64 / 2.0;
         let telling = self.core.iter().filter(|word| word.is_telling()).count().min(3);
-        let is_choice = matches!(self.key, Key::Choice { negated: false, .. });
-        occasions * self.cohesion * (1.0 + 0.25 * telling as f64)
-            + if is_choice { 0.01 } else { 0.0 }
+        let is_choice = matches!(self.key, Key::Choice { .. });
+        // The week's topic must not claim the clauses of a habit.
+        let is_habit = self.is_about_process() || is_choice;
+        let weight = if is_habit { 4.0 } else { 1.0 };
+        weight * occasions * self.cohesion * (1.0 + 0.25 * telling as f64)
     }
 }
 

@@ -4,6 +4,7 @@ mod correction;
 mod follow_up;
 mod grouping;
 mod request;
+mod turns;
 mod utterance;
 
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use utterance::Utterance;
 use super::{Clusters, Detector, Finding, Setting};
 use crate::scoring::Threshold;
 use crate::{Checkouts, Session};
-use follow_up::Turns;
+use follow_up::FollowUp;
+use turns::Turns;
 
 #[derive(Default)]
 pub(super) struct Speech {
@@ -41,7 +43,7 @@ impl Detector for Speech {
         let groups =
             self.groups.get_or_insert_with(|| grouping::groups(&self.clauses, least_sessions));
         let describe = |group: &Group| {
-            let follow_up = self.turns.after(group, setting.project.checkouts());
+            let follow_up = FollowUp::of(group, &self.turns, setting.project.checkouts());
             let mut finding = match group.is_correction() {
                 true => correction::describe(group, &follow_up),
                 false => request::describe(group, &follow_up),

@@ -1,6 +1,5 @@
 //! What the human keeps asking for: a skill where steps follow it, else a rule.
 
-use patternd_model::text::code_span;
 use patternd_model::{Form, Gate, Kind, Mark, Pattern};
 
 use super::follow_up::{FollowUp, FollowingStep};
@@ -13,14 +12,17 @@ use crate::words::{Mood, Term, phrasing};
 /// Clauses this much alike are a habit whatever their subject.
 const VERBATIM: f64 = 0.85;
 const COHESIVE: f64 = 0.6;
+/// What may be right when asked for, but never unasked.
+const RASH_WORDS: [&str; 9] =
+    ["amend", "deploy", "force", "merge", "publish", "release", "reset", "revert", "skip"];
 
 pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let wordings = group.wordings(3);
-    let title = phrasing::title(&wordings[0]);
-    let is_procedure = is_procedure(&follow_up.steps);
+    let order = phrasing::as_rule(&wordings[0]);
+    let is_procedure = is_procedure(group, &follow_up.steps);
     let mut pattern = Pattern {
         kind: Kind::Request,
-        title,
+        title: phrasing::title(&order),
         files: follow_up.files.clone(),
         ..Pattern::default()
     };
@@ -28,16 +30,18 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         pattern.form = Form::Skill;
         pattern.trigger = format!("When the user says {}.", phrasing::quoted_list(&wordings, "or"));
         pattern.action =
-            format!("{}, the way this project does it.", phrasing::sentence(&wordings[0]));
+            format!("{}, with the commands that this project uses.", phrasing::sentence(&order));
         pattern.steps = follow_up.steps.iter().map(|step| step.line.clone()).collect();
+        if let Some(index) =
+            follow_up.edits_after.filter(|index| (1..pattern.steps.len()).contains(index))
+        {
+            pattern.action += &format!(" Make the edits that it calls for after step {index}.");
+        }
     } else {
         let occasion = occasion(group, follow_up);
-        let order = phrasing::lower_first(&phrasing::sentence(&wordings[0]));
+        let order = phrasing::lower_first(&phrasing::sentence(&order));
         pattern.trigger = format!("{occasion}.");
-        pattern.action = format!(
-            "{occasion}, {order}{} without waiting to be asked.",
-            where_to(group, follow_up, &order)
-        );
+        pattern.action = format!("{occasion}, {order}. Don't wait to be asked.");
     }
     pattern.notes = follow_up
         .remarks
@@ -49,21 +53,35 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         actionability: actionability(group, follow_up, is_procedure),
         scope_fit: scope_fit(group),
     };
+    let is_rash = !is_procedure
+        && group.core.iter().any(|word| RASH_WORDS.map(Term::of).contains(&word.term));
     let own = follow_up.steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
     Finding {
         pattern,
         own_steps: own.map(|step| step.name.clone()).collect(),
+        veto: is_rash.then(|| "It should stay your decision each time.".into()),
         ..Finding::default()
     }
 }
 
-/// Saving the work is what ends most turns, so it makes no procedure.
-fn is_procedure(steps: &[FollowingStep]) -> bool {
-    let saves =
-        |step: &&FollowingStep| step.name.ends_with("git add") || step.name.ends_with("git commit");
-    let own: Vec<_> = steps.iter().filter(|step| step.is_own && !saves(step)).collect();
-    own.iter().any(|step| step.role == Role::Particular)
-        || own.iter().filter(|step| step.role == Role::Stock).count() > 1
+/// Whether the request is a task with steps of its own, and not a way of doing every task.
+fn is_procedure(group: &Group, steps: &[FollowingStep]) -> bool {
+    // Saving the work is what ends most turns, so it makes no procedure.
+    let saves = |step: &FollowingStep| {
+        ["git add", "git commit", "git push", "git checkout"]
+            .iter()
+            .any(|name| step.name.ends_with(name))
+    };
+    let own = || steps.iter().filter(|step| step.is_own && !saves(step));
+    let opens_sessions = group.share(|each| each.moment == Moment::Opening) > 0.5;
+    own().any(|step| step.role == Role::Particular)
+        || own().any(|step| step.role == Role::Stock && step.name.contains("git "))
+        || opens_sessions && !reads_notes(group) && own().count() > 0
+}
+
+/// "Read the handover notes first."
+fn reads_notes(group: &Group) -> bool {
+    group.has(Term::of("check")) && group.share(|each| each.reading.wording.contains('.')) >= 0.5
 }
 
 /// When the user usually has to ask, which is when the agent should act instead.
@@ -83,14 +101,6 @@ fn occasion(group: &Group, follow_up: &FollowUp) -> String {
     }
 }
 
-/// The file that the request names loosely, spelled out.
-fn where_to(group: &Group, follow_up: &FollowUp, order: &str) -> String {
-    let is_named =
-        |path: &&String| crate::words::words_of(path).iter().any(|word| group.has(word.term));
-    let file = follow_up.files.iter().find(is_named).filter(|path| !order.contains(*path));
-    file.map(|path| format!(" ({})", code_span(path))).unwrap_or_default()
-}
-
 pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
     let is_everyday = |term| ["commit", "push"].map(Term::of).contains(&term);
     let has_own_steps =
@@ -104,7 +114,9 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         () if group.core.iter().all(|word| !word.is_telling() || is_everyday(word.term)) => {
             mark(1, "it is shorter to type than any skill, and the agent does it right")
         }
-        () if matches!(group.key, Key::Order(_)) && !has_own_steps => {
+        () if matches!(group.key, Key::Order(_))
+            && !(names_a_step || has_own_steps && group.is_about_process()) =>
+        {
             mark(2, "it is one word, and no particular steps follow it")
         }
         () if group.cohesion < COHESIVE => {
@@ -125,11 +137,9 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
 
 fn actionability(group: &Group, follow_up: &FollowUp, is_procedure: bool) -> Mark {
     let ordered = group.share(|each| each.reading.mood == Mood::Order);
-    let is_foreign = group.cohesion >= VERBATIM && group.core.len() > 2;
+
     match () {
-        () if ordered == 0.0 && !is_foreign && !is_procedure => {
-            mark(2, "it is never put as an instruction")
-        }
+        () if ordered < 0.3 && !is_procedure => mark(2, "it is seldom put as an instruction"),
         () if is_procedure => mark(5, "it comes with the commands that carry it out"),
         () if follow_up.companion.is_some()
             || group.share(|each| each.moment == Moment::Other) <= 0.5 =>

@@ -6,7 +6,7 @@ use patternd_model::{Channel, RecordId, RunResult, SightingBody, Step};
 
 use crate::detectors::Member;
 use crate::steps::{Role, role};
-use crate::words::Reading;
+use crate::words::{Mood, Reading};
 use crate::{Checkouts, Session};
 
 #[derive(Debug, PartialEq)]
@@ -100,6 +100,12 @@ impl Refused {
 }
 
 impl Utterance {
+    /// An order that names no ticket, number or single occasion.
+    pub fn is_lasting_order(&self) -> bool {
+        let is_particular = self.reading.wording.contains(|c: char| c.is_ascii_digit() || c == '<');
+        self.reading.mood == Mood::Order && !self.reading.is_passing && !is_particular
+    }
+
     /// Whether the user was setting the agent right, by their words or by stopping it.
     pub fn corrects(&self) -> bool {
         self.reading.corrects || self.refused.is_some()

@@ -1,0 +1,157 @@
+//! Each session as turns, with counts of how common every step and term is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use patternd_model::{Channel, RunResult, SessionId, SightingBody, Step};
+
+use super::utterance::{Moment, Utterance};
+use crate::Session;
+use crate::steps::safety::{Risk, risk};
+use crate::steps::{Role, command_line, identity, role};
+use crate::words::Term;
+
+/// A request is often settled only after a question or two.
+const TURNS_FOLLOWED: usize = 3;
+/// A prompt with more telling words than this starts something new.
+const LONGEST_REPLY: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Turns {
+    sessions: BTreeMap<SessionId, Vec<Turn>>,
+    /// How many turns ran each step.
+    pub with_step: Tally<Arc<str>>,
+    /// How many clauses hold each term.
+    pub with_term: Tally<Term>,
+    /// How many turns ran anything.
+    pub working: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Turn {
+    /// The first successful use of each step.
+    pub steps: Vec<Use>,
+    /// How many of `steps` came before the first edit.
+    pub first_edit: Option<usize>,
+    pub edited: BTreeSet<String>,
+    pub said: Vec<Arc<Utterance>>,
+}
+
+pub(super) struct Use {
+    pub identity: Arc<str>,
+    call: Arc<[Step]>,
+    index: usize,
+}
+
+pub(super) struct Tally<T>(BTreeMap<T, usize>);
+
+impl Turns {
+    pub fn update(&mut self, session: &Session, utterances: Vec<Arc<Utterance>>) {
+        let old = self.sessions.remove(&session.id).unwrap_or_default();
+        self.count(&old, -1);
+        if utterances.is_empty() {
+            return;
+        }
+        let mut turns = turns_of(session);
+        for utterance in utterances {
+            turns[utterance.turn].said.push(utterance);
+        }
+        self.count(&turns, 1);
+        self.sessions.insert(session.id.clone(), turns);
+    }
+
+    fn count(&mut self, turns: &[Turn], change: isize) {
+        for turn in turns {
+            self.working =
+                self.working.saturating_add_signed(if turn.steps.is_empty() { 0 } else { change });
+            turn.steps.iter().for_each(|step| self.with_step.add(&step.identity, change));
+            let words = turn.said.iter().flat_map(|each| &each.reading.words);
+            words.for_each(|word| self.with_term.add(&word.term, change));
+        }
+    }
+
+    /// The turn in which `utterance` was said, and those after it that only answer or nudge.
+    pub fn stretch(&self, utterance: &Utterance) -> &[Turn] {
+        let turns = self.sessions.get(&utterance.member.origin.session);
+        let Some(turns) = turns.and_then(|turns| turns.get(utterance.turn..)) else { return &[] };
+        let is_reply = |turn: &&Turn| {
+            let typed = turn.said.iter().filter(|each| each.moment != Moment::Stopping);
+            typed.flat_map(|each| &each.reading.words).filter(|word| word.is_telling()).count()
+                <= LONGEST_REPLY
+        };
+        &turns[..=turns[1..].iter().take(TURNS_FOLLOWED - 1).take_while(is_reply).count()]
+    }
+
+    /// The turns from that of `utterance` on, as far as a request is followed.
+    pub fn aftermath(&self, utterance: &Utterance) -> impl Iterator<Item = &Turn> {
+        let turns = self.sessions.get(&utterance.member.origin.session);
+        turns.into_iter().flatten().skip(utterance.turn).take(TURNS_FOLLOWED)
+    }
+}
+
+impl Use {
+    pub fn step(&self) -> &Step {
+        &self.call[self.index]
+    }
+}
+
+impl<T> Default for Tally<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<T: Ord + Clone> Tally<T> {
+    pub fn of(&self, value: &T) -> usize {
+        self.0.get(value).copied().unwrap_or(0)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&T, &usize)> {
+        self.0.iter()
+    }
+
+    fn add(&mut self, value: &T, change: isize) {
+        match self.of(value).saturating_add_signed(change) {
+            0 => self.0.remove(value),
+            count => self.0.insert(value.clone(), count),
+        };
+    }
+}
+
+fn turns_of(session: &Session) -> Vec<Turn> {
+    let (mut turns, mut turn) = (Vec::new(), Turn::default());
+    for sighting in &session.sightings {
+        match &sighting.body {
+            SightingBody::Clause(clause)
+                if clause.channel == Channel::Typed && sighting.id.1 == 0 =>
+            {
+                turns.push(std::mem::take(&mut turn));
+            }
+            SightingBody::Edit(edit) if edit.result == RunResult::Succeeded => {
+                turn.first_edit.get_or_insert(turn.steps.len());
+                turn.edited.extend(edit.paths.iter().cloned());
+            }
+            SightingBody::Run(run) if run.result == RunResult::Succeeded => {
+                for (index, step) in run
+                    .steps
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, step)| step.name.contains(' ') || role(step) > Role::Looking)
+                {
+                    let identity = identity(step);
+                    let is_new = turn.steps.iter().all(|known| *known.identity != identity);
+                    if is_new && risk(&command_line(step)) != Risk::Unsafe {
+                        turn.steps.push(Use {
+                            identity: identity.into(),
+                            call: Arc::clone(&run.steps),
+                            index,
+                        });
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    turns.push(turn);
+    turns
+}
