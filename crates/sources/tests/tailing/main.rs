@@ -1,0 +1,9 @@
+//! The tailer and the readers, on real files.
+
+// Helpers outside `#[test]` functions may fail loudly too.
+#![allow(clippy::unwrap_used)]
+
+mod accidents;
+mod formats;
+mod model;
+mod rig;
