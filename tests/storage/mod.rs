@@ -1,1 +1,6 @@
-//! The database through crashes, damage and upgrades.
+//! What is kept, through restarts, kills and accidents, and what is erased.
+
+mod accidents;
+mod erasing;
+mod kills;
+mod restarts;
