@@ -4,7 +4,7 @@ use super::log_stumbles;
 use crate::support::Home;
 
 fn notices(log: &str) -> usize {
-    log.lines().filter(|line| line.contains("to review")).count()
+    log.lines().filter(|line| line.contains("new candidate")).count()
 }
 
 /// A notice is given between requests, so after a second answer it has been.
@@ -19,7 +19,7 @@ fn a_candidate_is_announced_once_even_across_a_restart() {
     let project = home.project("shop");
     let mut daemon = home.start();
     log_stumbles(&home, &project, "mypy", 9);
-    daemon.wait_for_log("to review");
+    daemon.wait_for_log("new candidate");
     log_stumbles(&home, &project, "mypy", 5);
     settle(&home);
     assert_eq!(notices(&daemon.stop()), 1);
@@ -43,5 +43,5 @@ fn what_the_daily_cap_holds_back_comes_in_one_later_notice() {
     assert_eq!(notices(&daemon.stop()), 1);
 
     home.configure("notifications_per_day = 2");
-    home.start().wait_for_log("2 new candidates to review");
+    home.start().wait_for_log("2 new candidates");
 }

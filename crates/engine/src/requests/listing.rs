@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use patternd_draft::Installation;
-use patternd_model::{Kind, Pattern, Place, ProjectRoot, Review, Scope};
+use patternd_model::{Kind, Pattern, ProjectRoot, Review, Scope};
 use patternd_protocol::{Listing, Queue, Shown};
+use patternd_sources::place_of;
 
 use crate::Engine;
 use crate::failure::Result;
@@ -64,8 +65,7 @@ impl Engine {
     /// The project that `folder` lies in. Logs may know it by the name given, or by its real one.
     pub(super) fn project_around(&self, folder: &Path) -> ProjectRoot {
         let root_of = |folder: &Path| {
-            let place = Place { folder: folder.to_string_lossy().into_owned(), ..Place::default() };
-            self.pipeline.detection.project_of(&place)
+            self.pipeline.detection.project_of(&place_of(folder, &self.folders.home))
         };
         let as_given = root_of(&folder.components().collect::<PathBuf>());
         let is_known = self.ledger.patterns().iter().any(|pattern| pattern.project == as_given);
