@@ -95,7 +95,7 @@ pub fn other_patterns(page: &mut Page, all: &[Pattern]) {
         patterns::table_with(page, members, |pattern| {
             let why =
                 if pattern.review == Review::None { &pattern.rationale } else { &pattern.saved };
-            patterns::dotted([patterns::place(pattern).as_str(), why])
+            patterns::dotted([patterns::short_place(pattern).as_str(), why])
         });
     }
 }

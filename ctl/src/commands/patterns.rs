@@ -9,6 +9,7 @@ use crate::terminal::{
 };
 
 const SHORT_ID_LENGTH: usize = 8;
+const LONGEST_PLACE: usize = 22;
 
 /// Enough of an id to type.
 pub fn short_id(id: &PatternId) -> &str {
@@ -19,7 +20,7 @@ pub fn short_id(id: &PatternId) -> &str {
 pub fn table<'a>(page: &mut Page, patterns: impl IntoIterator<Item = &'a Pattern>) {
     table_with(page, patterns, |pattern| {
         let deferred = (pattern.review == Review::Deferred).then_some("deferred");
-        dotted([deferred.unwrap_or_default(), &place(pattern), &pattern.saved])
+        dotted([deferred.unwrap_or_default(), &short_place(pattern), &pattern.saved])
     });
 }
 
@@ -60,7 +61,7 @@ pub fn entry(page: &mut Page, number: usize, pattern: &Pattern) {
             page.hanging(dim(format!("{margin}› ")), code(step));
         }
     }
-    let facts = [short_id(&pattern.id), pattern.kind.as_str(), &place(pattern), &pattern.saved];
+    let facts = [short_id(&pattern.id), pattern.kind.as_str(), &short_place(pattern), &pattern.saved];
     page.hanging(margin, dim(dotted(facts)));
 }
 
@@ -69,6 +70,15 @@ pub fn place(pattern: &Pattern) -> String {
     match pattern.scope {
         Scope::Global => "all projects".into(),
         Scope::Project => words::path(pattern.project.as_str()),
+    }
+}
+
+/// As [`place`], but a long path is cut to its last folder.
+pub fn short_place(pattern: &Pattern) -> String {
+    let whole = place(pattern);
+    match whole.rsplit_once('/') {
+        Some((_, last)) if whole.chars().count() > LONGEST_PLACE => format!("…/{last}"),
+        _ => whole,
     }
 }
 

@@ -19,7 +19,7 @@ pub fn totals(read: &ReadTotals) -> String {
     )
 }
 
-/// "Claude Code (12 logs) and Codex (2 logs)". None when no source holds a log.
+/// "claude-code (12 logs) and codex (2 logs)". None when no source holds a log.
 pub fn agents(sources: &[Source]) -> Option<String> {
     let mut files = BTreeMap::<&str, u64>::new();
     for source in sources.iter().filter(|source| source.files > 0) {

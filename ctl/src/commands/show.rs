@@ -9,7 +9,7 @@ use super::patterns;
 use crate::context::Context;
 use crate::terminal::{Column, Page, Table, code, diff, dim, markdown, plain, words};
 
-const EVIDENCE_SHOWN: usize = 10;
+const EVIDENCE_SHOWN: usize = 6;
 
 /// Show a pattern's draft, evidence, scores and history
 #[derive(clap::Args)]

@@ -115,12 +115,9 @@ fn sources(sources: &[Source]) -> Check {
 
 fn database(context: &Context, problem: Option<Warning>) -> Check {
     let file = context.folders.database();
-    match (problem, file.metadata()) {
-        (Some(problem), _) => Check::fault("database", problem.message, problem.remedy),
-        (None, Ok(metadata)) => {
-            let (size, file) = (words::bytes(metadata.len()), words::path(&file));
-            Check::ok("database", format!("sound, {size}, {file}"))
-        }
-        (None, Err(_)) => Check::ok("database", "none yet; the first start makes it"),
+    match problem {
+        Some(problem) => Check::fault("database", problem.message, problem.remedy),
+        None if file.exists() => Check::ok("database", format!("{} is sound", words::path(&file))),
+        None => Check::ok("database", "none yet; the first start makes it"),
     }
 }

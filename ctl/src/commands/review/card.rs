@@ -1,8 +1,9 @@
 //! One screen of the review: what is proposed, on what evidence, and where it would go.
 
 use std::collections::HashSet;
+use std::path::Path;
 
-use patternd_model::Review;
+use patternd_model::{Review, Scope};
 use patternd_model::text::count;
 use patternd_protocol::{Shown, Verdict};
 
@@ -76,6 +77,10 @@ fn cautions(page: &mut Page, shown: &Shown) {
     };
     if let Some(outcome) = shown.outcome.as_ref().filter(|o| o.verdict != Verdict::TooEarly) {
         caution(patterns::outcome(outcome) + ". " + markdown(&outcome.reason));
+    }
+    let is_gone = pattern.scope == Scope::Project && !Path::new(pattern.project.as_str()).is_dir();
+    if is_gone && pattern.review != Review::Approved {
+        caution("The project's folder is gone, so this can only be approved as global.".into());
     }
     if !pattern.needs_confirmation.is_empty() {
         let steps = count(pattern.needs_confirmation.len(), "step");
