@@ -13,7 +13,7 @@ pub enum Command {
     /// Add a log file, a log folder, or a project with its journal
     #[command(after_help = "Example:\n  patternctl watch ~/archive/agent-logs")]
     Watch {
-        /// A file or folder, which may not exist yet
+        /// The file or folder
         path: PathBuf,
     },
     /// Stop reading a watched path

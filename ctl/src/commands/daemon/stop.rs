@@ -14,9 +14,21 @@ use crate::context::Context;
 use crate::service::{self, Service};
 use crate::terminal::{Page, prompt};
 
-/// How the names of our own files start, for a `PATTERND_HOME` that holds other things too.
-const OWN_FILES: &[&str] = &["patternd.", "decisions.", "config.toml"];
-const OWN_ENTRIES: &[&str] = &["drafts", "edits", "lock", "socket"];
+/// All that we put in a `PATTERND_HOME`, which may hold other things too.
+const OWN_ENTRIES: &[&str] = &[
+    "config.toml",
+    "decisions.json",
+    "drafts",
+    "edits",
+    "lock",
+    "patternd.db",
+    "patternd.db-shm",
+    "patternd.db-wal",
+    "patternd.log",
+    "refine",
+    "socket",
+];
+const SET_ASIDE_PREFIX: &str = "damaged-";
 
 #[derive(Serialize)]
 struct Stopped {
@@ -79,7 +91,7 @@ fn erase_folders(folders: &Folders) -> Result<Vec<PathBuf>> {
         return service::remove_existing([folders.data.clone(), folders.settings.clone()]);
     }
     let is_ours = |name: &str| {
-        OWN_ENTRIES.contains(&name) || OWN_FILES.iter().any(|start| name.starts_with(start))
+        OWN_ENTRIES.contains(&name) || name.starts_with(SET_ASIDE_PREFIX)
     };
     let entries = folders.data.read_dir().into_iter().flatten().flatten();
     let ours = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
