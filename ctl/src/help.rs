@@ -22,6 +22,8 @@ const SECTIONS: &[(&str, &[&str])] = &[
     ("Upkeep", &["stop", "restart", "uninstall", "doctor", "completions", "man"]),
 ];
 
+const ABOUT_COLUMN: usize = 15;
+
 const MANUAL_ENDING: &str = r#".SH "EXIT STATUS"
 0 on success, 1 on failure, 2 on bad usage, 3 when the daemon is needed and not running.
 .SH ENVIRONMENT
@@ -48,6 +50,8 @@ pub fn command() -> clap::Command {
         overview += &format!("\n{heading}{title}:{heading:#}\n");
         for subcommand in names.iter().filter_map(|name| command.find_subcommand(name)) {
             let (name, about) = (subcommand.get_name(), subcommand.get_about().unwrap_or_default());
+            let about = textwrap::fill(&about.to_string(), 80 - ABOUT_COLUMN);
+            let about = about.replace('\n', &format!("\n{:ABOUT_COLUMN$}", ""));
             overview += &format!("  {literal}{name:12}{literal:#} {about}\n");
         }
     }

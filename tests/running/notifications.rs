@@ -127,12 +127,12 @@ fn log_text_is_not_markup_in_a_notification() {
     let mut home = Home::new();
     let desktop = Desktop::start(&mut home);
     let error = "error: THEME is not set";
-    home.log_fix(&home.project("shop"), "render page", error, "THEME='<b>&' render page");
+    home.log_fix(&home.project("shop"), "'<r&d>' page", error, "THEME=dark '<r&d>' page");
     let _daemon = home.start();
 
     let body = desktop.next().body;
 
-    assert!(body.contains("&lt;b&gt;&amp;") && !body.contains('<'), "{body}");
+    assert!(body.contains("&lt;r&amp;d&gt;") && !body.contains('<'), "{body}");
 }
 
 #[test]

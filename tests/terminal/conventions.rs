@@ -81,7 +81,8 @@ fn every_command_is_in_the_manual_the_completions_and_the_docs() {
     let home = Home::new();
     let help = home.ctl(&["--help"]).success().stdout;
     let listed = help.split("Options:").next().unwrap().lines();
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split_once(' '));
+    let names = names.map(|(name, _)| name).filter(|name| !name.is_empty());
     let manual = home.ctl(&["man"]).success().stdout;
     let scripts = ["bash", "zsh", "fish"].map(|shell| home.ctl(&["completions", shell]).stdout);
     let docs = include_str!("../../docs/commands.md");

@@ -10,7 +10,8 @@ fn wide_and_hostile_log_text_fits_and_never_acts_on_the_terminal() {
     let home = Home::new();
     let project = home.project("商店\u{1b}[31m");
     let wide = "找不到配置文件".repeat(8);
-    let error = format!("error: THEME is not set \u{1b}]0;title\u{7}\u{1b}[2J\u{9b}1m\u{202e}{wide}\r");
+    let error =
+        format!("error: THEME is not set \u{1b}]0;title\u{7}\u{1b}[2J\u{9b}1m\u{202e}{wide}\r");
     home.log_fix(&project, "render page", &error, "THEME=深色\u{1b}c render page");
     let _daemon = home.start();
     let id = home.only_candidate();

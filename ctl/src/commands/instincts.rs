@@ -87,7 +87,8 @@ fn standing(instinct: &Instinct) -> Text {
     let before = instinct.confidence_before_decay;
     let decayed =
         (before - pattern.confidence >= 0.01).then(|| format!("decayed from {before:.2}"));
-    let rest = patterns::dotted([patterns::short_place(pattern).as_str(), &decayed.unwrap_or_default()]);
+    let rest =
+        patterns::dotted([patterns::short_place(pattern).as_str(), &decayed.unwrap_or_default()]);
     lead + dim(format!(" · {rest}"))
 }
 

@@ -61,7 +61,8 @@ pub fn entry(page: &mut Page, number: usize, pattern: &Pattern) {
             page.hanging(dim(format!("{margin}› ")), code(step));
         }
     }
-    let facts = [short_id(&pattern.id), pattern.kind.as_str(), &short_place(pattern), &pattern.saved];
+    let facts =
+        [short_id(&pattern.id), pattern.kind.as_str(), &short_place(pattern), &pattern.saved];
     page.hanging(margin, dim(dotted(facts)));
 }
 

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use patternd_model::{Review, Scope};
 use patternd_model::text::count;
+use patternd_model::{Review, Scope};
 use patternd_protocol::{Shown, Verdict};
 
 use crate::commands::{decide, patterns, show};
