@@ -198,7 +198,19 @@ fn edge_lines(output: &str) -> impl Iterator<Item = &str> {
     let lines = head.lines().chain(tail.lines()).map(|line| {
         line.trim().trim_start_matches("<tool_use_error>").trim_end_matches("</tool_use_error>")
     });
-    lines.filter(|line| !line.is_empty() && !line.starts_with("Exit code "))
+    lines.filter(|line| !line.is_empty() && !line.starts_with("Exit code ")).map(quoted_cause)
+}
+
+/// A wrapper may quote a program's whole output inside one long line of its own.
+fn quoted_cause(line: &str) -> &str {
+    if line.len() <= LINE_CHARS || !line.contains("\\n") {
+        return line;
+    }
+    let names_cause = |piece: &&str| {
+        piece.contains(": ") && CAUSE.as_ref().is_some_and(|causes| causes.is_match(piece))
+    };
+    let mut pieces = line.split("\\n").flat_map(|piece| piece.split('"'));
+    pieces.find(names_cause).map_or(line, |piece| piece.trim_matches(['\\', ' ']))
 }
 
 fn tidy(line: &str) -> String {

@@ -22,7 +22,7 @@ pub(super) fn parts(pattern: &Pattern, finding: &Finding) -> Vec<ConfidencePart>
     let base = match pattern.kind {
         Kind::Fix | Kind::Correction | Kind::Preference => 0.5,
         Kind::Signature => 0.7,
-        _ => 0.4,
+        _ => 0.45,
     };
     let saturating = |number: u32| 1.0 - 1.0 / f64::from(number.max(1));
     let mut parts = vec![

@@ -92,9 +92,14 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
         {
             Some(Relation::Part)
         }
-        (Kind::Request | Kind::Correction, Kind::Request | Kind::Correction) => {
-            (shared_prompts() >= 0.7).then_some(Relation::Part)
-        }
+        (Kind::Request | Kind::Correction, Kind::Request | Kind::Correction) => (shared_prompts()
+            >= if host.pattern.kind == guest.pattern.kind && guest.pattern.kind == Kind::Correction
+            {
+                0.5
+            } else {
+                0.7
+            })
+        .then_some(Relation::Part),
         (Kind::Request, Kind::Fix | Kind::Preference) => {
             let is_own = guest.subject.as_ref().is_some_and(|step| host.own_steps.contains(step));
             (is_own && mostly_together()).then_some(Relation::Part)
@@ -139,11 +144,15 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
             own.notes.insert(0, format!("Known failure: {}", phrasing::lower_first(&other.action)))
         }
         (Relation::Part, Kind::Preference) => own.notes.insert(0, other.action.clone()),
-        (Relation::Part, Kind::Correction) if !other.steps.is_empty() => {
+        (Relation::Part, Kind::Correction) if other.steps.is_empty() => {
+            own.notes.push(other.action.clone())
+        }
+        (Relation::Part, Kind::Correction) => {
             own.notes.extend(
                 other.steps.iter().map(|step| format!("The same goes for {}.", code_span(step))),
             );
         }
+        (Relation::Part, _) if guest.sessions() * 2 < host.members.len().min(6) => {}
         (Relation::Part, _) => own.notes.extend(other.phrases.first().map(|phrase| {
             format!("Also: {}.", phrasing::lower_first(&phrasing::sentence(phrase)))
         })),

@@ -46,7 +46,7 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
         return None;
     }
     let (old, new) = (&before.words[..], &after.words[..]);
-    if last_id(old).is_some() && last_id(old) != last_id(new) {
+    if ids(old).next().is_some() && !ids(old).any(|id| ids(new).any(|other| other == id)) {
         return None;
     }
     let mut changes = Vec::new();
@@ -69,14 +69,18 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
     changes.extend(new_variables.map(variable_name).map(Change::SetsVariable));
     let ((old_options, old_operands), (new_options, new_operands)) =
         (arguments(old), arguments(new));
-    changes.extend(new_options.difference(&old_options).cloned().map(Change::AddsOption));
-    changes.extend(old_options.difference(&new_options).cloned().map(Change::DropsOption));
+
     let swapped = old_operands
         .difference(&new_operands)
         .next()
         .zip(new_operands.difference(&old_operands).next());
     changes.extend(swapped.map(|(from, to)| Change::SwapsOperand(from.clone(), to.clone())));
-    // `dpkg -l` is not `sudo dpkg -i` without its wrapper.
+    // With another resource, the flags differ because the answer does.
+    if swapped.is_none() || ids(old).next().is_none() {
+        changes.extend(new_options.difference(&old_options).cloned().map(Change::AddsOption));
+        changes.extend(old_options.difference(&new_options).cloned().map(Change::DropsOption));
+    }
+    // `tar -t` is not `sudo tar -x` without its wrapper.
     let is_rewrapped =
         matches!(changes.first(), Some(Change::AddsWrapper(_) | Change::DropsWrapper(_)));
     let has_other_options =
@@ -84,12 +88,12 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
     (!(is_rewrapped && has_other_options)).then_some(changes)
 }
 
-/// Which thing a call to a resource such as `orders/12` is about.
-fn last_id(words: &[String]) -> Option<&str> {
+/// Which things a call to a resource such as `orders/12` is about.
+fn ids(words: &[String]) -> impl Iterator<Item = &str> {
     let resources = words.iter().filter(|word| word.contains('/') && !word.contains(['.', ' ']));
     resources
-        .flat_map(|word| word.split('/'))
-        .rfind(|part| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_digit()))
+        .flat_map(|word| word.split(['/', '"']))
+        .filter(|part| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// How many words of `outer` stand in front of `inner`'s own.
@@ -131,7 +135,11 @@ fn arguments(words: &[String]) -> (BTreeSet<String>, BTreeSet<String>) {
         words.iter().skip(1).filter(|word| !word.contains('<')).partition(is_option);
     (
         options.into_iter().cloned().collect(),
-        operands.into_iter().map(|word| without_ids(word)).collect(),
+        operands
+            .into_iter()
+            .filter(|word| !word.contains(' ') && !word.starts_with('\''))
+            .map(|word| without_ids(word))
+            .collect(),
     )
 }
 

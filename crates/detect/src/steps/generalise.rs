@@ -36,6 +36,12 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
         let words = essential_words(step, checkouts);
         by_shape.entry(words.iter().map(|word| shape(word)).collect()).or_default().push(words);
     }
+    let mut spelt = BTreeMap::<String, usize>::new();
+    by_shape
+        .values()
+        .flatten()
+        .flatten()
+        .for_each(|word| *spelt.entry(word.clone()).or_default() += 1);
     let mut users = BTreeMap::<String, i64>::new();
     for (shape, lines) in &by_shape {
         let options: BTreeSet<_> = shape.iter().filter(|word| !word.is_empty()).collect();
@@ -55,8 +61,19 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
     let mut words: Vec<String> = Vec::new();
     for column in 0..shape.len() {
         let values: Vec<_> = lines.iter().map(|line| line[column].as_str()).collect();
-        let is_anecdote = lines.len() == 1 && uses.len() > 1;
-        let word = common_word(&values, &words, is_anecdote && !uses[0].name.contains(values[0]));
+        let is_usual = |word: &str| spelt[word] as f64 >= AGREEMENT * uses.len() as f64;
+        let is_part_of_name =
+            |word: &str| uses.iter().any(|step| step.name.split(' ').any(|part| part == word));
+        let usual = agreed(&values).filter(|word| {
+            is_usual(word) || is_part_of_name(word) || word.starts_with('-') && !word.contains('=')
+        });
+        let is_passing = |word: &&str| {
+            word.split('/').any(is_id)
+                && (word.contains('/') || uses.len() == 1 || is_number(word) && word.len() > 3)
+        };
+        let word = usual
+            .filter(|word| !is_passing(word))
+            .map_or_else(|| slotted(&values, &words), String::from);
         if !word.starts_with('<') || words.last() != Some(&word) {
             words.push(word);
         }
@@ -91,17 +108,8 @@ fn key_of(word: &str) -> Option<&str> {
     word.split_once('=').map(|(key, _)| key).filter(|key| !key.contains(['/', ' ', '"', '\'']))
 }
 
-fn common_word(values: &[&str], before: &[String], is_anecdote: bool) -> String {
-    let is_operand = |word: &str| !word.starts_with('-') && key_of(word).is_none();
-    let is_passing = |word: &str| {
-        word.split('/').any(is_id) || is_anecdote && is_operand(word) && word.contains(['/', '.'])
-    };
-    let usual = agreed(values);
-    if let Some(value) = usual.filter(|value| {
-        !is_passing(value) || values.len() > 1 && !value.contains('/') && !is_number(value)
-    }) {
-        return value.to_owned();
-    }
+/// What stands for `values` where they do not agree.
+fn slotted(values: &[&str], before: &[String]) -> String {
     if let Some(key) = key_of(values[0]) {
         let values: Vec<_> = values.iter().map(|word| &word[key.len() + 1..]).collect();
         let is_variable = !key.contains(char::is_lowercase);
@@ -128,7 +136,7 @@ fn common_path(values: &[&str]) -> Option<String> {
         let parts: Vec<_> = paths.iter().filter_map(|path| path.get(column).copied()).collect();
         match agreed(&parts) {
             _ if parts.iter().all(|part| is_id(part)) => Some("<id>"),
-            Some(part) if parts.len() > 1 || is_resource => Some(part),
+            Some(part) if is_resource || parts.len() > 1 && column < depth - 1 => Some(part),
             _ => (is_resource || column > 1 && column == depth - 1 && !parts[0].contains('.'))
                 .then_some("<name>"),
         }
@@ -148,6 +156,11 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
             "branch"
         }
         () if all(|value| value.contains("://")) => "url",
+        () if values.iter().any(|value| value.contains("..") && !value.contains("/."))
+            && follows(&["git"]) =>
+        {
+            "range"
+        }
         () if all(|value| value.starts_with(['"', '\''])) => {
             return format!("\"<{}>\"", flag.unwrap_or("text"));
         }
@@ -176,7 +189,8 @@ fn commonest<'a>(values: &[&'a str]) -> Option<(&'a str, usize)> {
 
 /// `orders/<id>/lines` for `orders/12/lines`.
 pub(super) fn without_ids(word: &str) -> String {
-    word.split('/')
+    let path = word.trim_matches('"').split('?').next().unwrap_or(word);
+    path.split('/')
         .map(|part| if is_id(part) { "<id>" } else { part })
         .collect::<Vec<_>>()
         .join("/")

@@ -9,6 +9,19 @@ const LOOKING_PROGRAMS: &[&str] = &[
     "set", "sleep", "sort", "stat", "tail", "test", "tr", "tree", "true", "type", "uname", "wait",
     "wc", "whereis", "which", "xargs", "xxd",
 ];
+const LOOKING_CMDLETS: &[&str] = &[
+    "ForEach-",
+    "Format-",
+    "Get-",
+    "Measure-",
+    "Out-",
+    "Select-",
+    "Set-Location",
+    "Sort-",
+    "Test-Path",
+    "Where-",
+    "Write-",
+];
 const FILE_PROGRAMS: &[&str] =
     &["chmod", "cp", "kill", "ln", "mkdir", "mv", "pkill", "rm", "rmdir", "tar", "tee", "touch"];
 const LOOKING_GIT: &[&str] = &[
@@ -100,6 +113,9 @@ pub fn role(step: &Step) -> Role {
     // A wrapper in front of a program changes nothing about its role.
     match name[..] {
         _ if asks_for_help => Role::Looking,
+        [cmdlet, ..] if LOOKING_CMDLETS.iter().any(|verb| cmdlet.starts_with(verb)) => {
+            Role::Looking
+        }
         [program] if LOOKING_PROGRAMS.contains(&program) => Role::Looking,
         [_, "cat" | "find" | "grep" | "ls" | "read", ..]
         | [.., "git", "stash" | "worktree", "list"] => Role::Looking,

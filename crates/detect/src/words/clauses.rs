@@ -23,10 +23,18 @@ const LINKS: &[&str] = &[
     " + ",
     " & ",
 ];
+/// How scripts open a prompt that only checks whether the agent answers.
+const PROBES: &[&str] =
+    &["reply with ", "respond with ", "reply only ", "reply exactly ", "say hello", "say hi"];
 const PASTE_STARTS: &[char] =
     &['$', '>', '❯', '➜', '[', '{', '}', '<', '#', '|', '+', '⏺', '⎿', '│', '"', '='];
 
 pub(crate) fn split(prompt: &str) -> Vec<String> {
+    if PROBES.iter().any(|probe| {
+        prompt.get(..probe.len()).is_some_and(|start| start.eq_ignore_ascii_case(probe))
+    }) {
+        return Vec::new();
+    }
     let mut in_fence = false;
     let mut lines: Vec<_> = prompt
         .lines()

@@ -237,6 +237,8 @@ const QUESTION_STARTS: &[&str] = &[
 ];
 /// "Did you add tests?" is a request that the agent failed to foresee.
 const REPROACHES: &[&str] = &[
+    "are you using ",
+    "you can use ",
     "did you ",
     "did we ",
     "didn't you ",
@@ -322,8 +324,12 @@ impl Reading {
 
     /// What the clause says to use, and the first thing that it rules out.
     pub fn choices(&self) -> impl Iterator<Item = &Word> {
-        let uses =
-            self.words.windows(2).find(|pair| pair[0].term == Term::of("use") && !pair[0].negated);
+        let reach = if self.corrects { self.words.len() } else { 1 };
+        let uses = self
+            .words
+            .windows(2)
+            .take(reach)
+            .find(|pair| pair[0].term == Term::of("use") && !pair[0].negated);
         let ruled_out = self.words.iter().find(|word| word.negated && word.is_telling());
         let chosen = uses.map(|pair| &pair[1]).filter(|word| word.is_telling() && !word.negated);
         chosen.into_iter().chain(ruled_out)
@@ -434,7 +440,9 @@ fn holds(text: &str, phrase: &str) -> bool {
 /// The wording with slots for tickets and links, and file names without mention marks or quotes.
 fn tidied(wording: &str) -> String {
     let tidy = |token: &'_ str| match slot_for(token) {
-        Some(slot) if !token.contains('`') => slot.to_owned(),
+        Some(slot) if !token.contains('`') => {
+            format!("{slot}{}", if token.ends_with(',') { "," } else { "" })
+        }
         _ if token.contains('.') => token.trim_start_matches('@').trim_matches('\'').to_owned(),
         _ => token.trim_start_matches('@').to_owned(),
     };

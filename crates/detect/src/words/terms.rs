@@ -33,6 +33,11 @@ pub(crate) struct Word {
 }
 
 impl Word {
+    /// Saving the work, which ends most turns and needs no lesson.
+    pub fn is_everyday(&self) -> bool {
+        self.term == Term::of("commit") || self.term == Term::of("push")
+    }
+
     /// Whether it names a subject by itself.
     pub fn is_telling(&self) -> bool {
         matches!(self.class, Class::Process | Class::Open)
@@ -118,7 +123,13 @@ fn classify(token: &str) -> Option<(Term, Class)> {
     if let Some(found) = lexicon::look_up(token) {
         return Some(known(found));
     }
-    let stem = stem(token);
+    // The stemmer leaves the plural of a short word alone.
+    let stem = stem(
+        token
+            .strip_suffix('s')
+            .filter(|short| short.len() == 3 && !short.ends_with('s'))
+            .unwrap_or(token),
+    );
     // Korean endings follow a stem that is nearly always two syllables.
     let length = if token.starts_with(|c| ('가'..='힣').contains(&c)) { 2 } else { TERM_CHARS };
     let start = stem.char_indices().nth(length).map_or(&*stem, |(end, _)| &stem[..end]);
@@ -157,7 +168,7 @@ pub(super) fn slot_for(token: &str) -> Option<&'static str> {
         () if is_file || token.contains(is_unspaced) => None,
         () if token.contains('/') && (digits > 0 || token.contains('-')) => Some("<branch>"),
         () if digits > 0 && token.contains('#') || digits > 1 && token.contains('-') => {
-            Some("<id>")
+            Some("<ticket>")
         }
         () => None,
     }

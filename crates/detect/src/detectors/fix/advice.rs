@@ -163,6 +163,10 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
                 pattern.gate.actionability = mark(1, "the error names none of the command's flags");
                 return;
             };
+            if strikes.iter().all(|strike| strike.member.day() == strikes[0].member.day()) {
+                pattern.gate.scope_fit =
+                    mark(2, "one day of it may be a deliberate test of that flag");
+            }
             let (program, option) = (
                 code_span(if names.len() > 1 { &step.words[0] } else { names[0] }),
                 code_span(option),

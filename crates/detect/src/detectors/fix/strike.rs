@@ -56,9 +56,9 @@ impl Strike {
         let cleanups =
             between.filter(|(name, _)| name.starts_with("rm ") && self.line.contains(&name[3..]));
         let changes = self.recovery.iter().flat_map(|recovery| &recovery.changes);
-        let variables = changes.filter(|change| {
-            matches!(change, Change::SetsVariable(_)) && self.cause == Cause::Denied
-        });
+        let variables = changes.filter(
+            |change| matches!(change, Change::SetsVariable(name) if is_hinted_at(name, &self.line)),
+        );
         let by_remedy = cleanups
             .map(|(name, _)| Key::Cleanup(name.clone()))
             .chain(variables.cloned().map(Key::Variable));
@@ -176,6 +176,7 @@ fn same_job(failed: &Step, next: &Step, line: &str, may_swap: bool) -> Option<Ve
         if is_same_program && failed.variables.is_empty() && cause::classify(line) == Cause::Denied
         {
             let names = next.variables.iter().filter_map(|variable| variable.split('=').next());
+            let names = names.filter(|name| is_hinted_at(name, line));
             return Some(Vec::from_iter(names.map(|name| Change::SetsVariable(name.into()))))
                 .filter(|set| !set.is_empty());
         }
@@ -223,4 +224,10 @@ fn remedy_name(step: &Step, checkouts: &Checkouts) -> String {
         }
         None => step.name.clone(),
     }
+}
+
+/// Whether `line` holds the end of a variable's name, as "cache" does for `PIP_CACHE`.
+fn is_hinted_at(variable: &str, line: &str) -> bool {
+    let ending = variable.get(variable.len().saturating_sub(5)..).unwrap_or(variable);
+    line.to_lowercase().contains(&ending.to_lowercase())
 }

@@ -87,16 +87,17 @@ fn common_steps(
     let mut turns_with = BTreeMap::<&Arc<str>, usize>::new();
     let mut working = 0;
     for session in stretches {
-        let mut seen = BTreeSet::new();
+        let mut latest = BTreeMap::new();
         for turn in session.iter().copied().flatten().filter(|turn| !turn.steps.is_empty()) {
             working += 1;
             for each in &turn.steps {
                 *turns_with.entry(&each.identity).or_default() += 1;
-                if seen.insert(&each.identity) {
-                    uses.entry(&each.identity).or_default().push(each.step());
-                }
+                latest.insert(&each.identity, each.step());
             }
         }
+        latest
+            .into_iter()
+            .for_each(|(identity, step)| uses.entry(identity).or_default().push(step));
     }
     let is_own = |identity: &Arc<str>| {
         let here = turns_with[identity];
@@ -104,14 +105,17 @@ fn common_steps(
             / turns.working.saturating_sub(working).max(1) as f64;
         here as f64 / working as f64 >= LEAST_LIFT * elsewhere
     };
-    let mut kept: Vec<_> = uses
-        .into_iter()
-        .filter(|(_, uses)| is_most(uses.len(), stretches.len()) || stretches.len() == 1)
-        .collect();
+    // Everyday steps follow anything, so two sessions out of three prove nothing about them.
+    let is_common = |uses: &[&Step]| {
+        uses.len() == stretches.len()
+            || is_most(uses.len(), stretches.len())
+                && (uses.len() > 2 || role(uses[0]) == Role::Particular)
+    };
+    let mut kept: Vec<_> = uses.into_iter().filter(|(_, uses)| is_common(uses)).collect();
     // Looking around is the agent's own business, unless it is all that the request takes.
     let acts =
         kept.iter().any(|(identity, uses)| role(uses[0]) > Role::Looking && is_own(identity));
-    kept.retain(|(identity, uses)| role(uses[0]) > Role::Looking || !acts && is_own(identity));
+    kept.retain(|(_, uses)| role(uses[0]) > Role::Looking || !acts);
     kept.sort_by_key(|(identity, uses)| Reverse((is_own(identity), uses.len())));
     kept.truncate(MOST_STEPS);
 
@@ -195,7 +199,7 @@ fn remarks(group: &Group, turns: &Turns, steps: &[FollowingStep]) -> Vec<String>
             .for_each(|term| users.entry(term).or_default().push(&each.member.origin.session));
     }
     let recurrence = |term: &Term| {
-        let is_confined = users[term].len() * 3 >= turns.with_term.of(term) * 2;
+        let is_confined = users[term].len() * 2 >= turns.with_term.of(term);
         if is_confined { users[term].iter().collect::<BTreeSet<_>>().len() - 1 } else { 0 }
     };
     let own = steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
@@ -214,7 +218,9 @@ fn remarks(group: &Group, turns: &Turns, steps: &[FollowingStep]) -> Vec<String>
         })
         .filter(|each| each.reading.words.iter().any(is_relevant) && !details(each).is_empty())
         .map(|each| (details(each).iter().map(recurrence).max().unwrap_or(0), each))
-        .filter(|(recurrence, each)| *recurrence > 0 || each.reading.is_standing)
+        .filter(|(recurrence, each)| {
+            *recurrence > usize::from(!each.corrects()) || each.reading.is_standing
+        })
         .collect();
     rated.sort_by_key(|(recurrence, each)| (Reverse(*recurrence), details(each).len()));
     let mut covered = BTreeSet::new();
@@ -270,7 +276,9 @@ fn failing_check(group: &Group, turns: &Turns) -> Option<String> {
     };
     let named = turns.with_step.iter().filter(|(name, _)| name.contains(' ') && is_named(name));
     named
-        .max_by_key(|(name, turns)| (**turns, Reverse(name.len())))
+        .max_by_key(|(name, turns)| {
+            (name.rsplit(' ').next().is_some_and(is_named), **turns, Reverse(name.len()))
+        })
         .map(|(name, _)| name.to_string())
 }
 

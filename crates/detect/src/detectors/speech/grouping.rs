@@ -78,11 +78,12 @@ pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
     }
     if reading.mood == Mood::Complaint {
         keys.extend(telling().map(|word| Key::Trouble(word.term)));
+    }
+    let choices = reading.choices().filter(|word| reading.mood > Mood::Complaint || !word.negated);
+    keys.extend(choices.map(|word| Key::Choice { term: word.term, negated: word.negated }));
+    if reading.mood == Mood::Complaint {
         return keys.into_iter();
     }
-    keys.extend(
-        reading.choices().map(|word| Key::Choice { term: word.term, negated: word.negated }),
-    );
     if let [only] = telling().collect::<Vec<_>>()[..] {
         keys.extend((!only.negated && reading.words.len() == 1).then_some(Key::Order(only.term)));
     }
@@ -145,18 +146,18 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
         let shared = owners.first().map(|&owner| {
             (owner, claimed.iter().filter(|each| claims[&each.member.id] == owner).count())
         });
-        let (index, taken) = match shared {
+        let is_akin = |&(owner, shared): &(usize, usize)| {
+            let (host, terms) = (&groups[owner], cluster.key.terms());
+            let is_subject =
+                |term: &Term| host.core.iter().any(|word| word.term == *term && word.is_telling());
+            shared * 2 >= cluster.members.len()
+                && (terms.iter().all(|term| host.has(*term))
+                    || shared > 1 && terms.iter().any(is_subject))
+        };
+        let (index, taken) = match shared.filter(is_akin) {
             // Mostly the same clauses: another handle on the same lesson, with more wordings.
-            Some((owner, shared)) if shared * 2 >= cluster.members.len() => {
+            Some((owner, _)) => {
                 let host = &mut groups[owner];
-                let is_akin = cluster.key.terms().iter().all(|term| host.has(*term))
-                    || shared > 1
-                        && cluster.key.terms().iter().any(|term| {
-                            host.core.iter().any(|word| word.term == *term && word.is_telling())
-                        });
-                if !is_akin {
-                    continue;
-                }
                 let close: Vec<_> = free
                     .into_iter()
                     .filter(|each| cluster.fit(each) >= CLOSE_FIT && host.fit(each) >= LEAST_FIT)
@@ -165,7 +166,7 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
                 host.members.extend(close.iter().cloned());
                 (owner, close)
             }
-            _ => {
+            None => {
                 let Some(group) = Group::new(cluster.key, free) else { continue };
                 let is_repeated = group.sessions() >= least_sessions || group.members.len() > 2;
                 if !is_repeated && !group.is_correction() {
@@ -277,9 +278,12 @@ impl Group {
             shared += if self.has(word.term) { weight } else { 0.0 };
         }
         let words = &utterance.reading.words;
+        let leads_with = |words: &mut dyn Iterator<Item = &Word>| {
+            words.take(HEAD_WORDS).filter(|word| self.has(word.term)).count() == HEAD_WORDS
+        };
         let leads = utterance.reading.mood == Mood::Order
-            && words.len() > HEAD_WORDS
-            && words[..HEAD_WORDS].iter().all(|word| self.has(word.term));
+            && (leads_with(&mut words.iter())
+                || leads_with(&mut words.iter().filter(|word| word.is_telling())));
         let share: f64 = if all > 0.0 { shared / all } else { 0.0 };
         if leads { share.max(HEAD_FIT) } else { share }
     }
@@ -324,8 +328,11 @@ impl Group {
             let terms: BTreeSet<_> = each.reading.words.iter().map(|word| word.term).collect();
             let closeness: f64 = terms.iter().map(|term| shares[term].1 - 0.3).sum();
             let wording = &each.reading.wording;
-            let is_particular =
-                wording.contains(|c: char| c.is_ascii_digit() || "<(\"/".contains(c));
+            let is_particular = wording
+                .contains(|c: char| c.is_ascii_digit() || "<(\"/".contains(c))
+                || wording
+                    .split(' ')
+                    .any(|word| ["two", "three", "these", "those"].contains(&word));
             let mood = match each.reading.mood {
                 Mood::Order
                     if each.reading.words.iter().any(|word| word.negated)
@@ -354,7 +361,9 @@ impl Group {
             seen.insert(each.reading.words.iter().map(|word| word.term).collect::<Vec<_>>())
         });
         let brief = distinct.enumerate().filter(|(rank, each)| {
-            *rank == 0 || each.reading.wording.len() <= 60 && self.fit(each) >= 0.5
+            *rank == 0
+                || each.reading.wording.len() <= 60
+                    && (self.fit(each) >= 0.5 || self.core.is_empty())
         });
         brief.take(limit).map(|(_, each)| each.reading.wording.clone()).collect()
     }
@@ -382,7 +391,12 @@ impl Group {
         let is_choice = matches!(self.key, Key::Choice { .. });
         // The week's topic must not claim the clauses of a habit.
         let is_habit = self.is_about_process() || is_choice;
-        let weight = if is_habit { 4.0 } else { 1.0 };
+        let weight = match self.key {
+            _ if self.sessions() == 1 => 0.1,
+            Key::Choice { negated: true, .. } => 12.0,
+            _ if is_habit => 4.0,
+            _ => 1.0,
+        };
         weight * occasions * self.cohesion * (1.0 + 0.25 * telling as f64)
     }
 }

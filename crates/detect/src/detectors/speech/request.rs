@@ -7,18 +7,17 @@ use super::grouping::{Group, Key};
 use super::utterance::Moment;
 use crate::detectors::{Finding, mark};
 use crate::steps::Role;
-use crate::words::{Mood, Term, phrasing};
+use crate::words::{Class, Mood, Term, Word, phrasing, words_of};
 
 /// Clauses this much alike are a habit whatever their subject.
-const VERBATIM: f64 = 0.85;
+const VERBATIM: f64 = 0.75;
 const COHESIVE: f64 = 0.6;
 /// What may be right when asked for, but never unasked.
-const RASH_WORDS: [&str; 9] =
-    ["amend", "deploy", "force", "merge", "publish", "release", "reset", "revert", "skip"];
+const RASH_WORDS: &str = "amend deploy force merge publish release reset revert skip";
 
 pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let wordings = group.wordings(3);
-    let order = phrasing::as_rule(&wordings[0]);
+    let order = phrasing::as_rule(&with_real_paths(&wordings[0], &follow_up.files));
     let is_procedure = is_procedure(group, &follow_up.steps);
     let mut pattern = Pattern {
         kind: Kind::Request,
@@ -38,7 +37,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
             pattern.action += &format!(" Make the edits that it calls for after step {index}.");
         }
     } else {
-        let occasion = occasion(group, follow_up);
+        let occasion = occasion(group, follow_up, &order);
         let order = phrasing::lower_first(&phrasing::sentence(&order));
         pattern.trigger = format!("{occasion}.");
         pattern.action = format!("{occasion}, {order}. Don't wait to be asked.");
@@ -54,7 +53,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         scope_fit: scope_fit(group),
     };
     let is_rash = !is_procedure
-        && group.core.iter().any(|word| RASH_WORDS.map(Term::of).contains(&word.term));
+        && words_of(RASH_WORDS).iter().any(|rash| group.has(rash.term) && is_verb(group, rash));
     let own = follow_up.steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
     Finding {
         pattern,
@@ -76,7 +75,7 @@ fn is_procedure(group: &Group, steps: &[FollowingStep]) -> bool {
     let opens_sessions = group.share(|each| each.moment == Moment::Opening) > 0.5;
     own().any(|step| step.role == Role::Particular)
         || own().any(|step| step.role == Role::Stock && step.name.contains("git "))
-        || opens_sessions && !reads_notes(group) && own().count() > 0
+        || opens_sessions && !reads_notes(group) && !steps.is_empty()
 }
 
 /// "Read the handover notes first."
@@ -85,33 +84,52 @@ fn reads_notes(group: &Group) -> bool {
 }
 
 /// When the user usually has to ask, which is when the agent should act instead.
-fn occasion(group: &Group, follow_up: &FollowUp) -> String {
+fn occasion(group: &Group, follow_up: &FollowUp, order: &str) -> String {
+    let is_early = ["first", "before", "new "].iter().any(|word| order.contains(word));
     match &follow_up.companion {
-        _ if group.share(|each| each.moment == Moment::Opening) > 0.5 => {
+        _ if group.share(|each| each.moment == Moment::Opening) > 0.5 && reads_notes(group) => {
             "At the start of a session".into()
         }
         Some(other) => format!("When you {}", phrasing::lower_first(&phrasing::sentence(other))),
-        None if group
-            .share(|each| matches!(each.moment, Moment::AfterEdits | Moment::Stopping))
-            >= 0.4 =>
-        {
-            "When you finish a change".into()
+        None if group.share(|each| each.moment == Moment::AfterEdits) >= 0.5 && !is_early => {
+            "When you finish a piece of work".into()
         }
-        None => "Whenever the work calls for it".into(),
+        None => "With each piece of work".into(),
     }
 }
 
+/// `wording` with a loosely typed file name spelt as the file that was then changed.
+fn with_real_paths(wording: &str, files: &[String]) -> String {
+    let real = |word: &'_ str| {
+        let is_meant = |path: &&String| {
+            let name = path.rsplit('/').next().unwrap_or(path);
+            name.eq_ignore_ascii_case(word)
+        };
+        files.iter().find(is_meant).cloned().unwrap_or_else(|| word.to_owned())
+    };
+    wording.split(' ').map(real).collect::<Vec<_>>().join(" ")
+}
+
+/// "Release it", as opposed to "write the release notes".
+fn is_verb(group: &Group, word: &Word) -> bool {
+    word.class == Class::Open
+        || group
+            .share(|each| each.reading.words.first().is_some_and(|first| first.term == word.term))
+            >= 0.5
+}
+
 pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
-    let is_everyday = |term| ["commit", "push"].map(Term::of).contains(&term);
     let has_own_steps =
         follow_up.steps.iter().any(|step| step.is_own && step.role == Role::Particular);
     let names_a_step = follow_up
         .steps
         .iter()
         .any(|step| step.is_own && step.is_named && step.role == Role::Particular);
+    let is_verbatim =
+        group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM) > 0.6;
     let telling = group.core.iter().filter(|word| word.is_telling()).count();
     match () {
-        () if group.core.iter().all(|word| !word.is_telling() || is_everyday(word.term)) => {
+        () if group.core.iter().all(|word| !word.is_telling() || word.is_everyday()) => {
             mark(1, "it is shorter to type than any skill, and the agent does it right")
         }
         () if matches!(group.key, Key::Order(_))
@@ -128,7 +146,7 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         () if group.is_about_process() && group.core.len() > 1 => {
             mark(4, "it names a part of the development process")
         }
-        () if group.cohesion >= VERBATIM && (telling > 1 || has_own_steps) => {
+        () if is_verbatim && (telling > 1 || has_own_steps) => {
             mark(3, "it is said in nearly the same words each time")
         }
         () => mark(2, "it is a topic of the work, not a way of working"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use patternd_model::{Channel, RunResult, SessionId, SightingBody, Step};
+use patternd_model::{RunResult, SessionId, SightingBody, Step};
 
 use super::utterance::{Moment, Utterance};
 use crate::Session;
@@ -12,9 +12,9 @@ use crate::steps::{Role, command_line, identity, role};
 use crate::words::Term;
 
 /// A request is often settled only after a question or two.
-const TURNS_FOLLOWED: usize = 3;
+const TURNS_FOLLOWED: usize = 4;
 /// A prompt with more telling words than this starts something new.
-const LONGEST_REPLY: usize = 3;
+const LONGEST_REPLY: usize = 1;
 
 #[derive(Default)]
 pub(super) struct Turns {
@@ -29,7 +29,7 @@ pub(super) struct Turns {
 
 #[derive(Default)]
 pub(super) struct Turn {
-    /// The first successful use of each step.
+    /// In the order first used, each as it was last used: by then any slip has been put right.
     pub steps: Vec<Use>,
     /// How many of `steps` came before the first edit.
     pub first_edit: Option<usize>,
@@ -76,16 +76,20 @@ impl Turns {
         let Some(turns) = turns.and_then(|turns| turns.get(utterance.turn..)) else { return &[] };
         let is_reply = |turn: &&Turn| {
             let typed = turn.said.iter().filter(|each| each.moment != Moment::Stopping);
-            typed.flat_map(|each| &each.reading.words).filter(|word| word.is_telling()).count()
-                <= LONGEST_REPLY
+            !turn.said.is_empty()
+                && typed
+                    .flat_map(|each| &each.reading.words)
+                    .filter(|word| word.is_telling() && !word.is_everyday())
+                    .count()
+                    <= LONGEST_REPLY
         };
         &turns[..=turns[1..].iter().take(TURNS_FOLLOWED - 1).take_while(is_reply).count()]
     }
 
-    /// The turns from that of `utterance` on, as far as a request is followed.
+    /// The turns from that of `utterance` on, for as long as it may still be going on.
     pub fn aftermath(&self, utterance: &Utterance) -> impl Iterator<Item = &Turn> {
         let turns = self.sessions.get(&utterance.member.origin.session);
-        turns.into_iter().flatten().skip(utterance.turn).take(TURNS_FOLLOWED)
+        turns.into_iter().flatten().skip(utterance.turn).take(2 * TURNS_FOLLOWED)
     }
 }
 
@@ -122,30 +126,29 @@ fn turns_of(session: &Session) -> Vec<Turn> {
     let (mut turns, mut turn) = (Vec::new(), Turn::default());
     for sighting in &session.sightings {
         match &sighting.body {
-            SightingBody::Clause(clause)
-                if clause.channel == Channel::Typed && sighting.id.1 == 0 =>
-            {
+            SightingBody::Clause(_) | SightingBody::SkillUse(_) if sighting.id.1 == 0 => {
                 turns.push(std::mem::take(&mut turn));
             }
             SightingBody::Edit(edit) if edit.result == RunResult::Succeeded => {
                 turn.first_edit.get_or_insert(turn.steps.len());
                 turn.edited.extend(edit.paths.iter().cloned());
             }
-            SightingBody::Run(run) if run.result == RunResult::Succeeded => {
-                for (index, step) in run
-                    .steps
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, step)| step.name.contains(' ') || role(step) > Role::Looking)
-                {
+            SightingBody::Run(run) => {
+                // A merge with conflicts or a red test still belongs to the procedure.
+                let counts = |step: &Step| match run.result {
+                    RunResult::Succeeded => step.name.contains(' ') || role(step) > Role::Looking,
+                    RunResult::Failed(_) => role(step) == Role::Stock,
+                    RunResult::Refused | RunResult::Unknown => false,
+                };
+                for (index, step) in run.steps.iter().enumerate().filter(|(_, step)| counts(step)) {
                     let identity = identity(step);
-                    let is_new = turn.steps.iter().all(|known| *known.identity != identity);
-                    if is_new && risk(&command_line(step)) != Risk::Unsafe {
-                        turn.steps.push(Use {
-                            identity: identity.into(),
-                            call: Arc::clone(&run.steps),
-                            index,
-                        });
+                    if risk(&command_line(step)) == Risk::Unsafe {
+                        continue;
+                    }
+                    let call = Arc::clone(&run.steps);
+                    match turn.steps.iter_mut().find(|known| *known.identity == identity) {
+                        Some(known) => (known.call, known.index) = (call, index),
+                        None => turn.steps.push(Use { identity: identity.into(), call, index }),
                     }
                 }
             }

@@ -13,7 +13,7 @@ use crate::{Checkouts, Session};
 pub(super) struct Utterance {
     pub member: Member,
     pub reading: Reading,
-    /// Which of the session's turns it belongs to, from 0.
+    /// How many prompts and skill calls the session has had, with this one.
     pub turn: usize,
     pub moment: Moment,
     /// The step that the user refused in saying this.
@@ -47,6 +47,7 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
         match &sighting.body {
             SightingBody::Edit(_) => edited_in = Some(turn),
             SightingBody::Interrupt => interrupted = true,
+            SightingBody::SkillUse(_) => turn += 1,
             SightingBody::Run(run) if run.result == RunResult::Refused => {
                 refusals.push((sighting.id.0, &run.steps))
             }
@@ -61,7 +62,7 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
                         _ if prompts == 0 => Moment::Opening,
                         _ => Moment::Other,
                     };
-                    turn += usize::from(clause.channel == Channel::Typed);
+                    turn += 1;
                     (prompts, interrupted) = (prompts + 1, false);
                 }
                 let refusal =
