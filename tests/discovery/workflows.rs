@@ -143,3 +143,27 @@ fn a_skill_says_when_it_is_used_and_names_the_code_that_it_goes_with() {
     }
     assert_eq!(home.read(home.json(&["approve", &id])["written"][0].as_str().unwrap()), draft);
 }
+
+/// Twelve sessions that edit code, of which those in `schema` also edit it and `generate` generate.
+fn upkeep(schema: std::ops::Range<i64>, generate: std::ops::Range<i64>) -> Vec<Value> {
+    let home = Home::new();
+    let project = home.project("shop");
+    for day in 0..12 {
+        let mut session = Transcript::claude(&project, days_ago(day + 1));
+        session.edit("src/cart.go");
+        if schema.contains(&day) {
+            session.edit(&format!("api/part{day}.proto"));
+        }
+        home.log(session.shell(if generate.contains(&day) { "make stubs" } else { "go vet" }));
+    }
+    workflows(&home, "candidates")
+}
+
+#[test]
+fn a_step_that_follows_the_edits_of_certain_files_becomes_a_rule() {
+    let found = upkeep(0..5, 0..5);
+    assert_eq!((found.len(), &found[0]["form"]), (1, &"rule".into()));
+    assert_eq!(found[0]["action"], "After changing a `*.proto` file, run `make stubs`.");
+    assert!(upkeep(0..5, 0..12).is_empty(), "it runs whatever was edited");
+    assert!(upkeep(0..10, 0..4).is_empty(), "most of those edits go without it");
+}

@@ -29,7 +29,7 @@ pub struct RepeatedSequence {
     pub sessions: Vec<SessionId>,
     pub confidence: f64,
     pub confidence_parts: Vec<ConfidencePart>,
-    /// −log₁₀ of the probability that chance repeats it as often.
+    /// −log₁₀ of how many such sequences chance alone would give.
     pub surprise: f64,
     /// The more surprising sequence that this one mostly overlaps.
     pub variant_of: Option<String>,
@@ -49,6 +49,8 @@ pub struct SequenceCluster {
     pub similarity_score: f64,
     /// The sessions, plus a little for repeats within each.
     pub stability: f64,
+    /// The more stable cluster whose typical run this one mostly overlaps.
+    pub variant_of: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draft_skill_path: Option<String>,
 }

@@ -30,8 +30,13 @@ impl<'a> Scorer<'a> {
     }
 
     /// The confidence, and the parts that add up to it before it is capped at 1.
-    pub fn score(&self, corpus: &Corpus, sequence: &Sequence) -> (f64, Vec<ConfidencePart>) {
-        let (sessions, length) = (sequence.sessions(), sequence.symbols.len());
+    pub fn score(
+        &self,
+        corpus: &Corpus,
+        sequence: &Sequence,
+        length: usize,
+    ) -> (f64, Vec<ConfidencePart>) {
+        let sessions = sequence.sessions();
         let is_clean =
             |at: &Occurrence| corpus.spelled(&sequence.symbols, *at).iter().all(|it| !it.failed);
         let clean = sequence.once_a_session().filter(is_clean).count();
@@ -66,8 +71,7 @@ impl<'a> Scorer<'a> {
     }
 
     fn boosts(&self, corpus: &Corpus, sequence: &Sequence) -> Vec<ConfidencePart> {
-        let first = sequence.occurrences.first();
-        let names = first.map(|&at| corpus.names(&sequence.symbols, at)).unwrap_or_default();
+        let names = corpus.names(sequence);
         let files = if self.domains.is_empty() { Vec::new() } else { corpus.files(sequence) };
         let touched = || names.iter().copied().chain(files.iter().map(String::as_str));
         let domain =

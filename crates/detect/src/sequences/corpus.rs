@@ -67,12 +67,14 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    pub fn names(&self, symbols: &[Symbol], at: Occurrence) -> Vec<&'a str> {
+    /// The name of each step or tool.
+    pub fn names(&self, sequence: &Sequence) -> Vec<&'a str> {
+        let Some(&at) = sequence.occurrences.first() else { return Vec::new() };
         let name = |item: &Item| match self.level {
             Level::Steps => Some(self.call(at, item).get(item.step)?.name.as_str()),
             Level::Tools => Some(strand::tool(&self.sighting(at, item).body)?.0),
         };
-        self.spelled(symbols, at).into_iter().filter_map(name).collect()
+        self.spelled(&sequence.symbols, at).into_iter().filter_map(name).collect()
     }
 
     /// The files changed from the start of the turn to the end of the occurrence.

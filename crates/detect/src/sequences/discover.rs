@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::confidence::rounded;
 use super::{Chance, Corpus, Occurrence, Point, Scorer, Sequence, Strand, Symbol};
-use super::{dbscan, finding, matching, overlaps};
+use super::{dbscan, finding, matching};
 use crate::scoring::{self, Threshold};
 use crate::steps::safety::{Risk, risk};
 use crate::{Context, Project};
@@ -68,6 +68,9 @@ pub fn discover(project: &Project, query: &Query) -> Discovery {
     let mut clusters: Vec<_> =
         dbscan(&points, measure, epsilon, min_samples).into_iter().filter_map(describe).collect();
     clusters.sort_by(|(a, _), (b, _)| b.stability.total_cmp(&a.stability));
+    mark_variants(
+        clusters.iter_mut().map(|(it, _)| (&it.id, &it.tool_sequence, &mut it.variant_of)),
+    );
 
     let sequences = sequences(&corpus, query, &scorer);
     Discovery { sessions: corpus.strands.len(), epsilon, unclustered, sequences, clusters }
@@ -76,9 +79,9 @@ pub fn discover(project: &Project, query: &Query) -> Discovery {
 fn sequences(corpus: &Corpus, query: &Query, scorer: &Scorer) -> Vec<RepeatedSequence> {
     let settings = &query.context.settings;
     let lengths = settings.min_sequence_length as usize..=settings.max_sequence_length as usize;
-    let chance = Chance::of_repeats(corpus);
+    let chance = Chance::new(corpus);
     let describe = |sequence: &Sequence| {
-        let (confidence, confidence_parts) = scorer.score(corpus, sequence);
+        let (confidence, confidence_parts) = scorer.score(corpus, sequence, sequence.symbols.len());
         let tool_sequence = names(corpus, sequence);
         RepeatedSequence {
             id: id_of(&tool_sequence),
@@ -88,7 +91,7 @@ fn sequences(corpus: &Corpus, query: &Query, scorer: &Scorer) -> Vec<RepeatedSeq
             sessions: sessions(corpus, sequence),
             confidence,
             confidence_parts,
-            surprise: rounded(chance.surprise(sequence)).abs(),
+            surprise: rounded(chance.surprise(sequence)),
             variant_of: None,
         }
     };
@@ -97,14 +100,25 @@ fn sequences(corpus: &Corpus, query: &Query, scorer: &Scorer) -> Vec<RepeatedSeq
 
     let mut by_surprise: Vec<_> = all.iter_mut().collect();
     by_surprise.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
-    let mut leaders = Vec::<&mut RepeatedSequence>::new();
-    for sequence in by_surprise {
-        match leaders.iter().find(|it| overlaps(&it.tool_sequence, &sequence.tool_sequence)) {
-            Some(leader) => sequence.variant_of = Some(leader.id.clone()),
-            None => leaders.push(sequence),
+    mark_variants(
+        by_surprise.into_iter().map(|it| (&it.id, &it.tool_sequence, &mut it.variant_of)),
+    );
+    all
+}
+
+/// Points each entry that mostly shares its steps with an earlier one at that one's id.
+fn mark_variants<'a>(
+    entries: impl Iterator<Item = (&'a String, &'a Vec<String>, &'a mut Option<String>)>,
+) {
+    let mostly_in =
+        |a: &[String], b: &[String]| a.iter().filter(|it| b.contains(it)).count() * 2 > a.len();
+    let mut leaders = Vec::<(&String, &Vec<String>)>::new();
+    for (id, steps, variant_of) in entries {
+        match leaders.iter().find(|(_, own)| mostly_in(own, steps) || mostly_in(steps, own)) {
+            Some((leader, _)) => *variant_of = Some((*leader).clone()),
+            None => leaders.push((id, steps)),
         }
     }
-    all
 }
 
 /// The distinct runs, commonest first. A run is one turn's steps, cut at the longest length.
@@ -162,6 +176,7 @@ fn cluster(
         sessions: sessions(corpus, &Sequence { symbols: Vec::new(), occurrences }),
         similarity_score: rounded(1.0 - mean_distance),
         stability: rounded(stability),
+        variant_of: None,
         draft_skill_path: None,
     };
 
@@ -173,8 +188,7 @@ fn cluster(
 }
 
 fn names(corpus: &Corpus, sequence: &Sequence) -> Vec<String> {
-    let names = sequence.occurrences.first().map(|&at| corpus.names(&sequence.symbols, at));
-    names.into_iter().flatten().map(String::from).collect()
+    corpus.names(sequence).into_iter().map(String::from).collect()
 }
 
 fn sessions(corpus: &Corpus, sequence: &Sequence) -> Vec<SessionId> {

@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 use super::{Corpus, Occurrence, Sequence, Symbol};
 
 /// How many other steps may come between two of a routine's.
-pub(super) const ROUTINE_GAP: usize = 3;
+const ROUTINE_GAP: usize = 3;
 /// A routine takes on a further step when this share of its sessions go on to it.
-const FOLLOWED: f64 = 0.7;
+const FOLLOWED: f64 = 0.5;
 
 /// Every unbroken sequence found in `sessions` or more, longest first and then most frequent.
 /// One is left out when a longer one that holds it occurs in all the same sessions.
@@ -38,38 +38,30 @@ pub(super) fn repeats(
 /// Sequences of distinct steps, with gaps, found in `sessions` or more.
 ///
 /// Trying every choice of gaps would take exponential time. So each recurring pair only ever
-/// takes on its commonest next step, for as long as most of its sessions follow.
-pub(crate) fn routines(
-    corpus: &Corpus,
-    lengths: RangeInclusive<usize>,
-    sessions: usize,
-) -> Vec<Sequence> {
+/// takes on its commonest next step, for as long as half of its sessions follow.
+pub(crate) fn routines(corpus: &Corpus, longest: usize, sessions: usize) -> Vec<Sequence> {
     let next_steps = |sequence: &Sequence, needed| {
         let mut all = extensions(corpus, sequence, ROUTINE_GAP, needed);
         all.retain(|it| it.symbols.last().is_some_and(|last| !sequence.symbols.contains(last)));
         all
     };
-    let grow = |mut routine: Sequence| {
-        while routine.symbols.len() < *lengths.end() {
-            let needed = sessions.max((routine.sessions() as f64 * FOLLOWED).ceil() as usize);
-            // The nearest comes first: a further one can still follow it, but not the reverse.
-            let mean_span = |it: &Sequence| {
-                let spans = it.occurrences.iter().map(|at| at.last - at.first);
-                spans.sum::<usize>() as f64 / it.occurrences.len() as f64
-            };
-            let best = next_steps(&routine, needed).into_iter().min_by(|a, b| {
-                b.sessions().cmp(&a.sessions()).then(mean_span(a).total_cmp(&mean_span(b)))
-            });
-            let Some(best) = best else { break };
-            routine = best;
-        }
-        routine
+    let grow = |routine: &Sequence| {
+        (routine.symbols.len() < longest).then_some(())?;
+        let needed = sessions.max((routine.sessions() as f64 * FOLLOWED).ceil() as usize);
+        // On a tie the nearest comes first: a further one can still follow it, but not the reverse.
+        let mean_span = |it: &Sequence| {
+            let spans = it.occurrences.iter().map(|at| at.last - at.first);
+            spans.sum::<usize>() as f64 / it.occurrences.len() as f64
+        };
+        next_steps(routine, needed).into_iter().min_by(|a, b| {
+            b.sessions().cmp(&a.sessions()).then(mean_span(a).total_cmp(&mean_span(b)))
+        })
     };
     let pairs = single_steps(corpus, sessions).into_iter().flat_map(|it| next_steps(&it, sessions));
-    pairs.map(grow).filter(|routine| lengths.contains(&routine.symbols.len())).collect()
+    pairs.flat_map(|pair| std::iter::successors(Some(pair), grow)).collect()
 }
 
-pub(super) fn single_steps(corpus: &Corpus, sessions: usize) -> Vec<Sequence> {
+fn single_steps(corpus: &Corpus, sessions: usize) -> Vec<Sequence> {
     let all = (0..corpus.strands.len()).flat_map(|strand| {
         let items = corpus.items(strand).iter().enumerate();
         items.map(move |(at, item)| (item.symbol, Occurrence { strand, first: at, last: at }))

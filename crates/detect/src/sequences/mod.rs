@@ -10,14 +10,16 @@ mod dbscan;
 mod discover;
 mod distance;
 mod matching;
+mod particular;
 mod proposal;
 mod strand;
 
-pub(crate) use chance::{Chance, overlaps};
+pub(crate) use chance::{Chance, surprise};
 pub(crate) use confidence::Scorer;
 pub(crate) use corpus::{Corpus, Occurrence, Sequence};
 pub(crate) use dbscan::{Point, dbscan};
 pub use discover::{Discovery, Query, discover};
 pub(crate) use matching::routines;
-pub(crate) use proposal::{finding, is_particular};
+pub(crate) use particular::is_particular;
+pub(crate) use proposal::finding;
 pub(crate) use strand::{Strand, Symbol};

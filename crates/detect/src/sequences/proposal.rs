@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use patternd_model::text::{code_span, count};
-use patternd_model::{Form, Gate, Kind, Lesson, Level, Mark, Pattern, Step, StepKind};
+use patternd_model::{Form, Gate, Kind, Lesson, Level, Mark, Pattern, Step};
 
-use super::{Corpus, Occurrence, Scorer, Sequence};
+use super::{Corpus, Occurrence, Scorer, Sequence, is_particular};
 use crate::analysis::{describe_intent, usual_intent};
 use crate::detectors::{Finding, Member, mark};
 use crate::steps::safety::{Risk, risk};
@@ -13,38 +13,10 @@ use crate::steps::{Role, command_line, generalise, role};
 use crate::words::phrasing;
 
 const LISTED_FILES: usize = 8;
-/// Programs that are used alike in every project, whatever follows them.
-const UNIVERSAL: [&str; 22] = [
-    "bash", "bun", "cargo", "curl", "docker", "env", "export", "gh", "glab", "go", "node", "npm",
-    "npx", "open", "pip", "pnpm", "python", "python3", "sh", "source", "sudo", "yarn",
-];
-
-/// Whether a step says something about its project: one of its own tasks, scripts or tools.
-pub(crate) fn is_particular(step: &Step) -> bool {
-    if step.kind != StepKind::Command {
-        return step.kind == StepKind::Tool;
-    }
-    let words: Vec<_> = step.name.split(' ').collect();
-    let is_universal = match words[..] {
-        ["gh" | "glab" | "export" | "source", ..] => true,
-        [program] | [program, "run" | "add" | "get" | "list" | "ps" | "logs" | "doc"] => {
-            UNIVERSAL.contains(&program)
-        }
-        _ => false,
-    };
-    // `test:ci` and `lint-fix` are still a test and a lint.
-    let is_stock = |word: &&str| {
-        let name = word.split([':', '-', '_']).next().unwrap_or_default().to_owned();
-        role(&Step { name, kind: step.kind, variables: Vec::new(), words: Vec::new() })
-            == Role::Stock
-    };
-    let is_stock_task = words.last().is_some_and(is_stock) || words.iter().skip(1).any(is_stock);
-    role(step) == Role::Particular && !is_universal && !is_stock_task
-}
+const TITLE_CHARS: usize = 72;
 
 pub(crate) fn finding(corpus: &Corpus, sequence: &Sequence, scorer: &Scorer) -> Finding {
-    let names = sequence.occurrences.first().map(|&at| corpus.names(&sequence.symbols, at));
-    let names = names.unwrap_or_default();
+    let names = corpus.names(sequence);
     let uses = Uses::of(corpus, sequence);
     let steps = match corpus.level {
         Level::Steps => uses.command_lines(corpus),
@@ -56,7 +28,7 @@ pub(crate) fn finding(corpus: &Corpus, sequence: &Sequence, scorer: &Scorer) -> 
     let main = if own.is_empty() || corpus.level == Level::Tools { &names } else { &own };
     let spans = |all: &[&str]| all.iter().map(|text| code_span(text)).collect::<Vec<_>>();
 
-    let (confidence, confidence_parts) = scorer.score(corpus, sequence);
+    let (confidence, confidence_parts) = scorer.score(corpus, sequence, names.len());
     let mut files = corpus.files(sequence);
     files.truncate(LISTED_FILES);
     let in_order: Vec<_> = steps.iter().map(|step| code_span(step)).collect();
@@ -64,7 +36,7 @@ pub(crate) fn finding(corpus: &Corpus, sequence: &Sequence, scorer: &Scorer) -> 
         kind: Kind::Workflow,
         form: Form::Skill,
         name: name(main),
-        title: phrasing::title(&format!("Run {}", spans(&names).join(", then "))),
+        title: title(&spans(&names)),
         trigger: trigger(corpus, sequence, &spans(&main[..main.len().min(2)])),
         action: format!("Run {}, in that order.", phrasing::list(&in_order, "and")),
         gate: Gate {
@@ -99,7 +71,7 @@ fn member(corpus: &Corpus, sequence: &Sequence, at: Occurrence) -> Option<Member
             .filter_map(|item| corpus.call(at, item).get(item.step))
             .map(command_line)
             .collect(),
-        Level::Tools => corpus.names(&sequence.symbols, at).into_iter().map(String::from).collect(),
+        Level::Tools => corpus.names(sequence).into_iter().map(String::from).collect(),
     };
     let excerpt = corpus.project.checkouts().relative(&lines.join(" → ")).into_owned();
     Some(Member::new(corpus.sighting(at, items.first()?), &excerpt))
@@ -164,11 +136,24 @@ impl<'a> Uses<'a> {
     }
 }
 
-/// The last word of each step, which is the task rather than what runs it.
+fn title(steps: &[String]) -> String {
+    let whole = format!("Run {}", steps.join(", then "));
+    match steps {
+        [first, _, .., last] if whole.chars().count() > TITLE_CHARS => {
+            format!("Run the {} steps from {first} to {last}", steps.len())
+        }
+        _ => whole,
+    }
+}
+
+/// The last word of a step is the task rather than what runs it.
 fn name(steps: &[&str]) -> String {
     let tasks = steps.iter().filter_map(|step| step.rsplit([' ', '/']).next()?.rsplit("__").next());
     let stems = tasks.map(|task| task.split_once('.').map_or(task, |(stem, _)| stem));
-    phrasing::name(&stems.collect::<Vec<_>>().join(" "))
+    match stems.collect::<Vec<_>>()[..] {
+        [first, _, _, .., last] => phrasing::name(&format!("{first} to {last}")),
+        ref few => phrasing::name(&few.join(" ")),
+    }
 }
 
 fn trigger(corpus: &Corpus, sequence: &Sequence, main_steps: &[String]) -> String {

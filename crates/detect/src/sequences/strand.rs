@@ -7,6 +7,8 @@ use patternd_model::{Channel, Level, LookKind, RecordId, RunResult, SightingBody
 use crate::Session;
 use crate::steps::{Role, role};
 
+const LONGEST_RETRY: usize = 3;
+
 /// The hash of a step's or tool's name.
 pub(crate) type Symbol = u64;
 
@@ -57,9 +59,8 @@ impl Strand {
                     let failed = matches!(run.result, RunResult::Failed(_));
                     let acting = |(_, step): &(usize, &Step)| role(step) != Role::Looking;
                     for (number, step) in run.steps.iter().enumerate().filter(acting) {
-                        let next = item(&step.name, number, failed, turn);
-                        items.pop_if(|last| (last.symbol, last.turn) == (next.symbol, turn));
-                        items.push(next);
+                        items.push(item(&step.name, number, failed, turn));
+                        drop_retried(&mut items);
                     }
                 }
                 _ => {}
@@ -78,6 +79,19 @@ impl Strand {
             !ignored.iter().any(|name| symbol_of(name) == item.symbol || Some(&**name) == tool)
         };
         Cow::Owned(Self { items: self.items.iter().filter(is_kept).copied().collect() })
+    }
+}
+
+/// Where `items` end in the same few steps twice over, keeps only the second attempt.
+fn drop_retried(items: &mut Vec<Item>) {
+    let is_repeated = |length: &usize| {
+        let Some(start) = items.len().checked_sub(2 * length) else { return false };
+        let (attempt, retry) = items[start..].split_at(*length);
+        attempt[0].turn == retry[length - 1].turn
+            && attempt.iter().zip(retry).all(|(a, b)| a.symbol == b.symbol)
+    };
+    if let Some(length) = (1..=LONGEST_RETRY).find(is_repeated) {
+        items.drain(items.len() - 2 * length..items.len() - length);
     }
 }
 

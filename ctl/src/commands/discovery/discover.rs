@@ -112,6 +112,7 @@ impl Arguments {
             surprises.sort_by(|a, b| b.total_cmp(a));
             sequences
                 .retain(|it| surprises.get(ROWS - 1).is_none_or(|least| it.surprise >= *least));
+            clusters.retain(|cluster| cluster.variant_of.is_none());
             clusters.truncate(ROWS);
         }
         let Searched { sessions, lookback_days, similarity, epsilon, min_samples, .. } = *searched;

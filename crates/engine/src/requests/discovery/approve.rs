@@ -10,6 +10,7 @@ use patternd_protocol::Approved;
 use super::draft_file::SkillFile;
 use crate::Engine;
 use crate::failure::Result;
+use crate::ledger::Entry;
 use crate::requests::proposals::Proposal;
 
 impl Engine {
@@ -31,8 +32,21 @@ impl Engine {
 
         let id = pattern.id.to_string();
         let lessons = vec![Lesson(format!("steps:{}", pattern.steps.join(" > ")))];
+        // The same routine may be waiting in the queue, where it would be proposed a second time.
+        let is_same = |entry: &&Entry| {
+            entry.is_candidate()
+                && entry.pattern.project == pattern.project
+                && entry.lessons.first() == lessons.first()
+        };
+        let replaces = self
+            .ledger
+            .entries()
+            .filter(is_same)
+            .map(|it| it.id().clone())
+            .filter(|it| *it != pattern.id)
+            .collect();
         let detected = Detected { pattern, members: Vec::new(), evidence: Vec::new(), lessons };
-        self.propose(vec![Proposal { detected, replaces: Vec::new(), is_unasked: false }])?;
+        self.propose(vec![Proposal { detected, replaces, is_unasked: false }])?;
         self.edit(&id, &draft.text)?;
         let approved = self.approve(&id, None, global)?;
         if let Err(cause) = fs::remove_file(path) {
