@@ -75,7 +75,7 @@ impl Chance {
 }
 
 /// −log₁₀ of the probability of `hits` or more in `trials`.
-pub(crate) fn surprise(trials: usize, hits: usize, odds: f64) -> f64 {
+fn surprise(trials: usize, hits: usize, odds: f64) -> f64 {
     if hits as f64 <= trials as f64 * odds || hits > trials {
         return 0.0;
     }
@@ -88,6 +88,13 @@ pub(crate) fn surprise(trials: usize, hits: usize, odds: f64) -> f64 {
         sum += term;
     }
     -(exactly + f64::ln(sum)) / std::f64::consts::LN_10
+}
+
+/// −log₁₀ of the probability that two sets of these sizes, drawn from `all`, share `both` or more.
+pub(crate) fn association(all: usize, (a, b): (usize, usize), both: usize) -> f64 {
+    let possible = (both..=a.min(b)).filter(|shared| b - shared <= all - a);
+    let ways = possible.map(|shared| ln_choose(a, shared) + ln_choose(all - a, b - shared));
+    -ways.map(|ways| (ways - ln_choose(all, b)).exp()).sum::<f64>().log10()
 }
 
 fn ln_choose(all: usize, chosen: usize) -> f64 {

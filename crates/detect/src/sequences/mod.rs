@@ -14,7 +14,7 @@ mod particular;
 mod proposal;
 mod strand;
 
-pub(crate) use chance::{Chance, surprise};
+pub(crate) use chance::{Chance, association};
 pub(crate) use confidence::Scorer;
 pub(crate) use corpus::{Corpus, Occurrence, Sequence};
 pub(crate) use dbscan::{Point, dbscan};

@@ -75,14 +75,15 @@ pub(super) fn findings(
             }
         }
     }
-    let active = sessions.values().filter(|session| !session.edited.is_empty()).count();
+    let active =
+        sessions.values().filter(|it| !it.edited.is_empty() || !it.followed.is_empty()).count();
     let best_cause = |(symbol, (spread, after)): (Symbol, (usize, BTreeMap<&str, Vec<_>>))| {
         let usual = |hits: usize, of: usize| hits as f64 >= USUAL * of as f64;
         let causes =
             after.into_iter().filter(|(_, hits)| hits.len() >= needed && usual(hits.len(), spread));
         let weighed = causes.filter_map(|(files, hits)| {
             let edits = sessions.values().filter(|session| session.edited.contains(files)).count();
-            let surprise = sequences::surprise(spread, hits.len(), edits as f64 / active as f64);
+            let surprise = sequences::association(active, (spread, edits), hits.len());
             // Twice the usual margin, since every file had its chance.
             (usual(hits.len(), edits) && surprise >= 2.0 * SIGNIFICANT)
                 .then_some((surprise, files, hits, edits))
