@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{outcome, to_revisit};
-use crate::reviewing::approve;
+use crate::reviewing::{approve, edit};
 use crate::support::{Daemon, Home, Transcript, days_ago};
 
 const STEPS: [&str; 3] = ["just snapshot-db", "just migrate staging", "just smoke staging"];
@@ -78,6 +78,8 @@ fn a_skill_that_is_loaded_is_working() {
 fn a_new_step_is_offered_as_an_update_and_applied_only_when_asked() {
     let home = Home::new();
     let (_daemon, project, id) = proposed_skill(&home);
+    let draft = home.json(&["show", &id])["draft"].as_str().unwrap().to_owned();
+    edit(&home, &id, &(draft + "\nTell the team first.\n")).success();
     let skill = approve(&home, &id);
     let installed = home.read(&skill);
     home.ctl(&["update", &id]).exits(1).says("no new evidence");
@@ -89,6 +91,7 @@ fn a_new_step_is_offered_as_an_update_and_applied_only_when_asked() {
     assert!(home.candidates().is_empty());
     assert_eq!(home.read(&skill), installed);
     home.ctl(&["update", &id]).success();
-    assert!(home.read(&skill).contains("just announce"));
+    let updated = home.read(&skill);
+    assert!(updated.contains("just announce") && updated.contains("Tell the team first."));
     assert_eq!(to_revisit(&home), 0);
 }

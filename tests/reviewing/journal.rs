@@ -103,6 +103,7 @@ fn a_decision_made_while_the_journal_is_locked_is_carried_out_afterwards() {
     home.ctl(&["reject", &id]).exits(1).says("Your decision is stored");
     std::fs::remove_file(lock).unwrap();
 
+    assert!(home.candidates().is_empty());
     assert_eq!(home.json(&["status"])["warnings"], json!([]));
     assert_eq!(our_events(&home, &project).last().unwrap(), "skill-rejected");
 }

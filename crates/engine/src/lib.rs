@@ -11,6 +11,7 @@ mod failure;
 mod ledger;
 mod notices;
 mod pipeline;
+mod publishing;
 mod reading;
 mod requests;
 mod storage;

@@ -1,5 +1,6 @@
 //! Records with their sightings, the window's events, and the sessions counted.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -50,7 +51,7 @@ impl Store {
     pub fn each_record(&self, mut take: impl FnMut(Record)) -> Result<()> {
         let origins = self.origins()?;
         // Most calls repeat an earlier one. Parsing them once also shares their steps in memory.
-        let mut parsed = FxHashMap::<String, Vec<SightingBody>>::default();
+        let mut runs = FxHashMap::<RecordId, Vec<SightingBody>>::default();
         let mut query = self.connection.prepare(
             "SELECT id, records.at, position, origin, doubt, sightings, body
              FROM records LEFT JOIN events ON record = id ORDER BY records.rowid",
@@ -58,11 +59,15 @@ impl Store {
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
             let encoded = text(row, 5)?;
-            if !parsed.contains_key(encoded) {
-                parsed.insert(encoded.to_owned(), serde_json::from_str(encoded)?);
-            }
+            let sightings = match runs.entry(RecordId::of(&[encoded])) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(free) => match serde_json::from_str::<Vec<_>>(encoded)? {
+                    run if matches!(run[..], [SightingBody::Run(_)]) => free.insert(run).clone(),
+                    other => other,
+                },
+            };
             let event = row.get_ref(6)?.as_str().ok().map(serde_json::from_str).transpose()?;
-            take(Record { head: head(row, &origins)?, sightings: parsed[encoded].clone(), event });
+            take(Record { head: head(row, &origins)?, sightings, event });
         }
         Ok(())
     }

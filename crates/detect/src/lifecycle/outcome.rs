@@ -10,6 +10,7 @@ use crate::Session;
 const LATEST: usize = 12;
 const FEWEST_CLEAN: usize = 5;
 const UNUSED_AFTER_DAYS: i64 = 30;
+const FEWEST_WORKING_DAYS: usize = 5;
 
 /// One session since approval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,14 +110,16 @@ impl Trial {
         ((3.0 / self.before).ceil() as usize).clamp(FEWEST_CLEAN, LATEST)
     }
 
-    /// Days away from the project do not count: it takes sessions that could have used the skill.
+    /// A month away from the project is no sign: it takes days on which the skill could have run.
     fn days_unused(&self) -> Option<i64> {
         let last_load = self.sessions.iter().rposition(|session| session.loads > 0);
         let start = last_load.map_or(self.since, |index| self.sessions[index].ended);
         let without = &self.sessions[last_load.map_or(0, |index| index + 1)..];
         let span = without.last()?.ended.duration_since(start);
         let days = (span + SignedDuration::from_hours(23)).as_hours() / 24;
-        let is_unused = days >= UNUSED_AFTER_DAYS && without.len() >= FEWEST_CLEAN;
+        let day = |session: &LaterSession| session.ended.as_second().div_euclid(24 * 3600);
+        let working_days = without.chunk_by(|a, b| day(a) == day(b)).count();
+        let is_unused = days >= UNUSED_AFTER_DAYS && working_days >= FEWEST_WORKING_DAYS;
         (self.form == Form::Skill && is_unused).then_some(days)
     }
 

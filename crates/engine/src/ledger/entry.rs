@@ -31,7 +31,7 @@ pub(crate) struct Entry {
     pub judgement: Judgement,
     pub deferrals: u32,
     pub is_notified: bool,
-    /// The draft as the user changed it. Otherwise the draft follows the evidence.
+    /// The draft as the user changed it, less the provenance, which follows the evidence.
     pub edited: Option<Draft>,
     pub decision: Option<Decision>,
     /// The approved instinct that has taken this one's place.
@@ -116,14 +116,14 @@ impl Entry {
 
     /// What approval installed, or would.
     pub fn draft(&self) -> Draft {
-        let fixed = self.approval().map(|approval| &approval.draft).or(self.edited.as_ref());
-        fixed.cloned().unwrap_or_else(|| Draft::new(&self.pattern, &self.evidence, self.created))
-    }
-
-    /// The approved skill as its new evidence would have it.
-    pub fn updated_draft(&self) -> Option<Draft> {
-        let approval = self.approval()?;
-        Some(Draft::new(approval.update.as_ref()?, &self.evidence, approval.at))
+        if let Some(approval) = self.approval() {
+            return approval.draft.clone();
+        }
+        let fresh = Draft::new(&self.pattern, &self.evidence, self.created);
+        match self.edited.clone() {
+            Some(edited) => Draft { id: fresh.id, provenance: fresh.provenance, ..edited },
+            None => fresh,
+        }
     }
 
     /// Whether reading the logs again could not bring it back.

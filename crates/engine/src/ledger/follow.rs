@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use patternd_model::text::count;
-use patternd_model::{Detected, Form, Kind, Pattern, ProjectRoot, Review, SightingId, State};
+use patternd_model::{Detected, Kind, Pattern, ProjectRoot, Review, SightingId, State};
 
 use super::{Basis, Entry, Judgement, Moment};
 
@@ -58,18 +58,17 @@ impl Entry {
         let (earlier_state, was_candidate) = (self.pattern.state, self.judgement.is_candidate);
         // The user asked for a learned pattern, so it needs no more evidence.
         let stays_learned = self.basis == Basis::Learned && pattern.review != Review::Pending;
-        if !stays_learned {
-            self.judgement = Judgement::of(&pattern);
-        }
+
         if let Some((new, old)) = pattern.signature.as_mut().zip(self.pattern.signature.as_ref()) {
             new.cluster_id.clone_from(&old.cluster_id);
         }
         if pattern.kind == Kind::Signature && was_candidate && pattern.below_threshold {
-            // The window has moved on, but the candidate stands as it was found.
-            self.judgement = Judgement { is_candidate: true, ..Judgement::of(&self.pattern) };
-            return;
+            return self.leave_window(now);
         }
 
+        if !stays_learned {
+            self.judgement = Judgement::of(&pattern);
+        }
         (self.members, self.evidence) = (members, evidence);
         if self.decision.is_none() {
             self.lessons.clear();
@@ -91,12 +90,15 @@ impl Entry {
         if self.evidence.first().is_some_and(|oldest| oldest.at < moment.evidence_start) {
             self.evidence.retain(|excerpt| excerpt.at >= moment.evidence_start);
         }
+        if self.pattern.last_seen < moment.evidence_start {
+            self.members = Vec::new();
+        }
         if self.basis != Basis::Detected || self.replaced_by.is_some() {
             return;
         }
         let is_allowed = (moment.allows_detection)(&self.pattern.project);
         if is_allowed && self.pattern.kind == Kind::Signature && self.judgement.is_candidate {
-            return;
+            return self.leave_window(moment.now);
         }
         let reason = if is_allowed {
             "the evidence no longer shows it"
@@ -126,33 +128,15 @@ impl Entry {
         self.is_notified |= other.is_notified;
         self.deferrals = self.deferrals.max(other.deferrals);
         self.chores.extend(other.chores);
-        if let Some(mut draft) = other.edited.filter(|_| self.edited.is_none()) {
-            draft.id = self.id().clone();
-            self.edited = Some(draft);
+        self.edited = self.edited.take().or(other.edited);
+    }
+
+    /// A `signature` candidate stands as it was found, though its events are past the window.
+    fn leave_window(&mut self, now: Timestamp) {
+        if self.pattern.state < State::Weakening {
+            self.pattern.state = State::Weakening;
+            self.note("Weakening: too few of its events are left in the window.", now);
         }
-    }
-
-    fn suggest_update(&mut self, latest: &Pattern) {
-        let approved = self.pattern.clone();
-        let is_own_skill = approved.form == Form::Skill && self.follows_own_detector();
-        let Some(approval) = self.approval_mut().filter(|_| is_own_skill) else { return };
-        let known = [&approved.steps, &approved.notes, &approval.declined];
-        let is_new = |line: &String| !known.iter().any(|lines| lines.contains(line));
-        let has_news = latest.form == Form::Skill
-            && latest.review == Review::Pending
-            && latest.last_seen > approval.since
-            && latest.steps.iter().chain(&latest.notes).any(is_new);
-        approval.update = has_news.then(|| Pattern {
-            id: approved.id,
-            name: approved.name,
-            scope: approved.scope,
-            project: approved.project,
-            ..latest.clone()
-        });
-    }
-
-    fn follows_own_detector(&self) -> bool {
-        !matches!(self.basis, Basis::Proposed { .. })
     }
 
     fn note_changes(&mut self, earlier_state: State, was_candidate: bool, now: Timestamp) {

@@ -5,6 +5,7 @@ mod entry;
 mod follow;
 mod outcomes;
 mod reconcile;
+mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -106,6 +107,7 @@ impl Ledger {
         if let Some(mut entry) = self.remove(id) {
             entry.evidence.clear();
             entry.pattern.phrases.clear();
+            entry.pattern.merged.clear();
             entry.pattern.contradictions.clear();
             entry.approval_mut().into_iter().for_each(|approval| approval.update = None);
             self.put(entry);

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use patternd_detect::lifecycle::outcome::{self, LaterSession, Trial, loaded_skills};
 use patternd_detect::{Evidence, Project, Session};
-use patternd_model::{Form, Pattern, Scope, SessionId};
+use patternd_model::{Form, Kind, Pattern, Scope, SessionId};
 use patternd_protocol::{Outcome, Verdict};
 use rustc_hash::FxHashMap;
 
@@ -99,7 +99,12 @@ fn sessions_for<'a>(
 ) -> impl Iterator<Item = &'a Session> {
     let applies =
         |project: &&Project| pattern.scope == Scope::Global || *project.root() == pattern.project;
-    evidence.projects().filter(applies).flat_map(Project::sessions)
+    // Nobody can ask for or correct anything in a subagent's or a headless run.
+    let needs_human = matches!(pattern.kind, Kind::Request | Kind::Correction | Kind::Preference);
+    let counts = move |session: &&Session| {
+        !needs_human || session.sightings.iter().any(|each| !each.origin.unattended)
+    };
+    evidence.projects().filter(applies).flat_map(Project::sessions).filter(counts)
 }
 
 fn ended(session: &Session) -> Timestamp {

@@ -106,7 +106,7 @@ impl Engine {
         entry.chores.push(Chore::Install(installation.clone()));
         entry.decision = Some(Decision::Approved(Box::new(Approval {
             at: now,
-            draft,
+            draft: Draft { provenance: String::new(), ..draft },
             installation,
             proposed_scope: mem::replace(&mut entry.pattern.scope, scope),
             since,

@@ -14,6 +14,7 @@ use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Entry, Ledger};
 use crate::pipeline::blank;
+use crate::publishing::remove_drafts;
 use crate::storage::{Tally, damaged_files};
 
 impl Engine {
@@ -167,10 +168,9 @@ impl Engine {
     /// Deleted text lingers in free pages, the write-ahead log, drafts and what was set aside.
     fn remove_traces(&mut self) -> Result<()> {
         self.store.compact()?;
-        let drafts = self.folders.drafts();
+
         let removed = damaged_files(&self.folders).into_iter().try_for_each(fs::remove_file);
-        let removed =
-            removed.and(if drafts.exists() { fs::remove_dir_all(drafts) } else { Ok(()) });
+        let removed = removed.and(remove_drafts(&self.folders.drafts()));
         self.ledger.republish();
         self.publish_drafts();
         removed.map_err(|cause| {

@@ -73,12 +73,13 @@ impl Engine {
     }
 
     fn try_to_catch_up(&mut self, depth: Depth) -> Result<()> {
-        if self.troubles.storage.is_some() || !self.troubles.files.is_empty() {
+        // Stored results are enough for `status`, which waits for no lock and no long read.
+        let is_status = depth == Depth::Settings;
+        if self.troubles.storage.is_some() || !is_status && !self.troubles.files.is_empty() {
             self.retry()?;
         }
         self.look_around(depth);
-        // The stored results are enough for `status`, which does not wait for a long read either.
-        let is_status = depth == Depth::Settings;
+
         if is_status && self.is_in_long_read() {
             return Ok(());
         }

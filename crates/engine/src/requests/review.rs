@@ -1,5 +1,6 @@
 //! `edit`, `reject`, `defer` and `undo`.
 
+use patternd_draft::Draft;
 use patternd_model::text::{printable, shorten};
 use patternd_protocol::{Decided, Shown};
 
@@ -14,7 +15,7 @@ impl Engine {
     /// Replaces a draft's text if it passes the lint. An approved instinct is installed anew.
     pub(super) fn edit(&mut self, id: &str, text: &str) -> Result<Shown> {
         let mut entry = self.ledger.find(id)?;
-        let (id, old) = (entry.id().clone(), entry.draft());
+        let (id, old) = (entry.id().clone(), self.draft_with_usage(&entry));
         let draft = old.edited(text)?;
         if draft == old {
             return Ok(self.describe(entry));
@@ -24,7 +25,7 @@ impl Engine {
         } else {
             require_undecided(&entry)?;
             entry.pattern.name.clone_from(&draft.name);
-            entry.edited = Some(draft);
+            entry.edited = Some(Draft { provenance: String::new(), ..draft });
             entry.note("Edited.", self.now());
         }
         self.decide(vec![entry])?;

@@ -96,6 +96,7 @@ impl Engine {
         let earlier = std::mem::take(&mut self.troubles.files);
         self.finish_chores();
         if !earlier.is_empty() {
+            self.ledger.republish();
             self.publish_drafts();
         }
         Ok(())
