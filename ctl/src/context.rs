@@ -5,15 +5,18 @@ use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow};
 use patternd_model::Folders;
 use patternd_protocol::wire::{self, ResponseLine};
-use patternd_protocol::{CallError, RELEASE, Request};
+use patternd_protocol::{CallError, RELEASE, Request, call, call_within};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::terminal::{self, Page, markdown, warn};
+use crate::terminal::{self, Page, markdown, progress, warn};
+
+const STATUS_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Context {
     pub folders: Folders,
@@ -28,7 +31,12 @@ impl Context {
 
     /// Asks the daemon. A refusal comes back as a [`patternd_protocol::Error`].
     pub fn ask<T: DeserializeOwned>(&self, request: impl Into<Request>) -> Result<T> {
-        let line = patternd_protocol::call(&self.folders.socket(), &request.into())?;
+        let (socket, request) = (self.folders.socket(), request.into());
+        let line = match request {
+            // Nothing keeps a working daemon from answering this one.
+            Request::Status { .. } => call_within(STATUS_PATIENCE, &socket, &request)?,
+            _ => progress::waiting("Waiting for patternd", || call(&socket, &request))?,
+        };
         if let Some(cause) = outdated(&line)
             && !self.upgrade_noticed.replace(true)
         {
@@ -50,7 +58,7 @@ impl Context {
             .with_context(|| format!("cannot run {}", program.display()))?;
         // If the child is gone already, its exit status says more than a broken pipe would.
         let _ = child.stdin.take().map(|mut stdin| stdin.write_all(&request));
-        let output = child.wait_with_output()?;
+        let output = progress::waiting("Analysing", || child.wait_with_output())?;
         let line = ResponseLine::decode(&output.stdout).map_err(|_| {
             let (program, status) = (program.display(), output.status);
             anyhow!("{program} gave no answer ({status}); reinstall both programs together")

@@ -1,6 +1,6 @@
 //! How a command's result becomes a message and an exit code.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use patternd_protocol::CallError;
@@ -28,11 +28,16 @@ pub fn conclude(result: anyhow::Result<()>) -> ExitCode {
     }
 }
 
-/// Not wrapped, so that a path or command in it can be copied and searched for.
+/// Wrapped only on a terminal, so that a script can search for a phrase.
 pub fn report(error: &anyhow::Error) {
     let mut page = Page::default();
     for (number, line) in format!("{error:#}").lines().enumerate() {
-        page.unwrapped(bad(if number == 0 { "error: " } else { "" }) + markdown(line));
+        let lead = bad(if number == 0 { "error: " } else { "       " });
+        if io::stderr().is_terminal() {
+            page.hanging(lead, markdown(line));
+        } else {
+            page.unwrapped(lead + line);
+        }
     }
     page.print_aside();
 }

@@ -2,9 +2,12 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use patternd_model::{Folders, create_private_folder};
+
+const ATTEMPTS: usize = 100;
 
 /// The lock is held for as long as the file stays open.
 pub fn acquire(folders: &Folders) -> Result<File> {
@@ -12,7 +15,7 @@ pub fn acquire(folders: &Folders) -> Result<File> {
     let unusable = || format!("cannot use {data}; make it writable, or set PATTERND_HOME");
     create_private_folder(&folders.data).with_context(unusable)?;
     let mut file = File::options().create(true).append(true).open(&path).with_context(unusable)?;
-    match file.try_lock() {
+    match try_lock(&file) {
         Ok(()) => {}
         Err(TryLockError::Error(cause)) => return Err(cause).with_context(unusable),
         Err(TryLockError::WouldBlock) => {
@@ -24,4 +27,17 @@ pub fn acquire(folders: &Folders) -> Result<File> {
     // The pid only serves messages, so a full disk need not keep us from starting.
     let _ = file.set_len(0).and_then(|()| writeln!(file, "{}", std::process::id()));
     Ok(file)
+}
+
+/// A client that asks whether we run shares the lock for an instant. A daemon never shares it.
+fn try_lock(file: &File) -> Result<(), TryLockError> {
+    for _ in 1..ATTEMPTS {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => file.try_lock_shared()?,
+            settled => return settled,
+        }
+        file.unlock().map_err(TryLockError::Error)?;
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    file.try_lock()
 }

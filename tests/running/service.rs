@@ -53,6 +53,20 @@ fn starting_and_stopping_twice_does_no_harm_and_restart_gives_a_new_process() {
 }
 
 #[test]
+fn several_starts_at_once_all_end_with_the_same_daemon() {
+    let home = Home::new();
+    let _cleanup = Cleanup(&home);
+
+    let pids: Vec<_> = std::thread::scope(|scope| {
+        let start = || home.json(&["start"])["status"]["pid"].take();
+        let starts: Vec<_> = (0..6).map(|_| scope.spawn(start)).collect();
+        starts.into_iter().map(|start| start.join().unwrap()).collect()
+    });
+
+    assert!(pids.iter().all(|pid| *pid == pids[0]), "{pids:?}");
+}
+
+#[test]
 fn start_passes_on_why_the_daemon_refused_to_run() {
     let mut home = Home::new();
     home.set_variable("PATTERND_HOME", home.join("deep".repeat(30)));

@@ -1,7 +1,7 @@
 //! How patterns look, wherever they are printed.
 
 use patternd_model::text::count;
-use patternd_model::{Excerpt, Pattern, PatternId, Review, Scope};
+use patternd_model::{Excerpt, Form, Pattern, PatternId, Review, Scope};
 use patternd_protocol::{Outcome, Verdict};
 
 use crate::terminal::{
@@ -50,16 +50,26 @@ pub fn table_with<'a>(
 
 /// A numbered paragraph with the whole proposal.
 pub fn entry(page: &mut Page, number: usize, pattern: &Pattern) {
+    short_entry(page, number, pattern, usize::MAX);
+}
+
+/// As [`entry`], with at most `most_steps` lines of a skill's steps.
+pub fn short_entry(page: &mut Page, number: usize, pattern: &Pattern, most_steps: usize) {
     let lead = format!("{number:>2}. ");
     let margin = " ".repeat(lead.len());
     page.gap().hanging(bold(lead), markdown(&pattern.title).bold());
-    if pattern.action.trim_end_matches('.') != pattern.title {
-        page.hanging(margin.as_str(), markdown(&pattern.action));
-    }
-    if pattern.form == patternd_model::Form::Skill {
-        for step in &pattern.steps {
+    if pattern.form == Form::Skill && !pattern.steps.is_empty() {
+        let total = pattern.steps.len();
+        let shown = if total > most_steps { most_steps - 1 } else { total };
+        page.hanging(margin.as_str(), markdown(&pattern.trigger));
+        for step in &pattern.steps[..shown] {
             page.hanging(dim(format!("{margin}› ")), code(step));
         }
+        if shown < total {
+            page.hanging(dim(format!("{margin}› ")), dim(format!("{} more steps", total - shown)));
+        }
+    } else if pattern.action.trim_end_matches('.') != pattern.title {
+        page.hanging(margin.as_str(), markdown(&pattern.action));
     }
     let facts =
         [short_id(&pattern.id), pattern.kind.as_str(), &short_place(pattern), &pattern.saved];
@@ -125,7 +135,12 @@ pub fn excerpts(page: &mut Page, excerpts: &[Excerpt]) {
 /// A draft behind a bar, so that nothing in it can pass for our own words.
 pub fn draft(page: &mut Page, text: &str) {
     let bar = dim("│ ");
-    for line in text.trim_end().lines() {
+    let fenced = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
+    let body = fenced.map_or(text, |(_, body)| body);
+    for line in text[..text.len() - body.len()].lines() {
+        page.margined(bar.clone(), &(bar.clone() + "  "), &dim(line));
+    }
+    for line in body.trim_end().lines() {
         let content = line.trim_start();
         let marker = content.split_once(' ').map_or("", |(first, _)| first);
         let is_item = marker == "-" || marker.trim_end_matches('.').parse::<u8>().is_ok();

@@ -10,7 +10,7 @@ use patternd_protocol::{Listing, Now, Request};
 
 use super::{list, patterns, reading};
 use crate::context::{Context, absolute};
-use crate::terminal::{Page, progress, words};
+use crate::terminal::{Page, words};
 
 /// Analyse logs once, with no daemon, writing nothing
 #[derive(clap::Args)]
@@ -30,9 +30,7 @@ pub struct Scan {
 impl Scan {
     pub fn run(self, context: &Context) -> Result<()> {
         let paths = self.paths.iter().map(|path| absolute(path)).collect::<Result<_>>()?;
-        let spinner = progress::spinner("Reading logs");
         let listing = context.ask_once(Request::Scan { paths, now: self.now, all: self.all });
-        spinner.finish_and_clear();
         context.print(&listing?, |page, listing: &Listing| {
             self.describe(page, listing, context);
             reading::warnings(page, &listing.warnings);

@@ -34,6 +34,10 @@ pub(super) fn columns() -> usize {
     measured().or_else(declared).unwrap_or(80).max(40)
 }
 
+pub(super) fn rows() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(rows, _)| rows.into())
+}
+
 /// JSON escapes the ASCII controls, but a terminal also acts on some characters beyond them.
 fn escape_unprintable(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());

@@ -7,6 +7,7 @@ use super::{Table, Text, bold, dim, markdown, output, plain};
 
 /// Longer lines of prose are hard to follow, however wide the terminal.
 const PROSE_WIDTH: usize = 100;
+const ROWS_FOR_A_QUESTION: usize = 3;
 const LABEL_WIDTH: usize = 11;
 
 pub struct Page {
@@ -27,6 +28,11 @@ impl Page {
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
+    }
+
+    /// Its top will have scrolled away by the time a question follows it.
+    pub fn overflows_screen(&self) -> bool {
+        output::rows().is_some_and(|rows| self.lines.len() + ROWS_FOR_A_QUESTION > rows)
     }
 
     /// The room beside a field's label.

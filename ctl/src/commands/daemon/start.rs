@@ -17,6 +17,7 @@ use crate::service::{self, Manager, Service};
 use crate::terminal::{Page, good, progress, prompt, words};
 
 const CANDIDATES_SHOWN: usize = 3;
+const STEPS_SHOWN: usize = 3;
 
 #[derive(Serialize)]
 struct Started {
@@ -125,7 +126,7 @@ fn describe(page: &mut Page, Started { status, candidates, .. }: &Started) {
         page.space();
     }
     for (index, candidate) in candidates.iter().take(CANDIDATES_SHOWN).enumerate() {
-        patterns::entry(page, index + 1, candidate);
+        patterns::short_entry(page, index + 1, candidate, STEPS_SHOWN);
     }
     page.gap();
     if candidates.is_empty() {

@@ -6,7 +6,7 @@ use patternd_protocol::{ErrorCode, Request, Shown};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::has_code;
+use super::{card, has_code};
 use crate::commands::{decide, edit, evolution, show};
 use crate::context::Context;
 use crate::exit;
@@ -42,7 +42,10 @@ pub fn offered(shown: &Shown, can_refine: bool) -> Vec<Choice<Action>> {
     let installed = shown.pattern.review == Review::Approved;
     let local = shown.pattern.scope == Scope::Project;
     let choices = [
-        (!installed, ('a', "approve", Action::Approve { global: false })),
+        (
+            !installed && !card::is_homeless(&shown.pattern),
+            ('a', "approve", Action::Approve { global: false }),
+        ),
         (!installed && local, ('g', "global", Action::Approve { global: true })),
         (!installed, ('e', "edit", Action::Edit)),
         (!installed && can_refine, ('f', "refine", Action::Refine)),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use patternd_model::text::count;
-use patternd_model::{Review, Scope};
+use patternd_model::{Pattern, Review, Scope};
 use patternd_protocol::{Shown, Verdict};
 
 use crate::commands::{decide, patterns, show};
@@ -21,6 +21,11 @@ pub fn awaits_decision(shown: &Shown) -> bool {
         }
         Review::None | Review::Rejected => false,
     }
+}
+
+/// It belongs to a project whose folder is not on this machine.
+pub fn is_homeless(pattern: &Pattern) -> bool {
+    pattern.scope == Scope::Project && !Path::new(pattern.project.as_str()).is_dir()
 }
 
 pub fn nothing_to_decide(page: &mut Page, shown: &Shown) {
@@ -55,6 +60,10 @@ pub fn of(shown: &Shown, number: usize, total: usize) -> Page {
         None => patterns::draft(&mut page, &shown.draft),
     }
     page.gap();
+    if page.overflows_screen() {
+        let reminder = patterns::dotted([&format!("{number} of {total}"), pattern.saved.as_str()]);
+        page.line(markdown(&pattern.title).bold() + dim(format!(" · {reminder}")));
+    }
     cautions(&mut page, shown);
     page.gap();
     page
@@ -78,8 +87,7 @@ fn cautions(page: &mut Page, shown: &Shown) {
     if let Some(outcome) = shown.outcome.as_ref().filter(|o| o.verdict != Verdict::TooEarly) {
         caution(patterns::outcome(outcome) + ". " + markdown(&outcome.reason));
     }
-    let is_gone = pattern.scope == Scope::Project && !Path::new(pattern.project.as_str()).is_dir();
-    if is_gone && pattern.review != Review::Approved {
+    if is_homeless(pattern) && pattern.review != Review::Approved {
         caution("The project's folder is gone, so this can only be approved as global.".into());
     }
     if !pattern.needs_confirmation.is_empty() {
