@@ -21,7 +21,8 @@ fn home_with_manager(managed: &str) -> Home {
     home.script("tools/systemctl", &systemctl);
     let path = format!("{}:{}", home.join("tools").display(), std::env::var("PATH").unwrap());
     home.set_variable("PATH", path);
-    home.set_variable("XDG_RUNTIME_DIR", home.path().to_owned());
+    home.write("run/.keep", "");
+    home.set_variable("XDG_RUNTIME_DIR", home.join("run"));
     home
 }
 
