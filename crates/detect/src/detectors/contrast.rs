@@ -56,9 +56,8 @@ impl<'a> Contrast<'a> {
                     .find(|variable| variable.starts_with(name.as_str()))
                     .unwrap_or(name);
                 format!(
-                    "Put {} in front of {program} commands. Don't run plain {}",
-                    code_span(setting),
-                    code_span(&self.worse.name)
+                    "Put {} in front of {program} commands, instead of running plain {program}",
+                    code_span(setting)
                 )
             }
             Change::DropsOption(option)
@@ -69,11 +68,7 @@ impl<'a> Contrast<'a> {
             Change::AddsOption(option)
                 if self.worse.kind != StepKind::Command || self.is_general =>
             {
-                format!(
-                    "Pass {} to {program}. Don't {} it without that",
-                    code_span(option),
-                    verb.to_lowercase()
-                )
+                format!("Pass {} to {program}, instead of leaving it out", code_span(option))
             }
             _ => format!(
                 "{verb} {}, not {}",
@@ -99,7 +94,7 @@ impl<'a> Contrast<'a> {
             Change::AddsOption(option) => format!("Pass {} to {name}", code_span(option)),
             Change::DropsOption(option) => format!("Run {name} without {}", code_span(option)),
             Change::SwapsOperand(from, to) => format!(
-                "Give {name} {}, not {}",
+                "Use {}, not {}",
                 code_span(&ending(to, from)),
                 code_span(&ending(from, to))
             ),
@@ -128,8 +123,8 @@ impl<'a> Contrast<'a> {
     }
 }
 
-/// `path` from one part before where it departs from `other`.
+/// `path` from a little before where it departs from `other`.
 fn ending(path: &str, other: &str) -> String {
     let shared = path.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count();
-    path.split('/').skip(shared.saturating_sub(1)).collect::<Vec<_>>().join("/")
+    path.split('/').skip(shared.saturating_sub(3)).collect::<Vec<_>>().join("/")
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::coverage;
 use crate::Context;
 use crate::detectors::{Finding, Setting};
-use crate::words::phrasing;
+use crate::words::{Class, phrasing, words_of};
 
 type Placed<'a> = (&'a ProjectRoot, &'a Context, Arc<Finding>);
 
@@ -83,6 +83,7 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
             >= guest.members.len() * 3
     };
     match (host.pattern.kind, guest.pattern.kind) {
+        (Kind::Request, Kind::Request) if is_same_task(host, guest) => Some(Relation::Same),
         (Kind::Preference, Kind::Request | Kind::Correction) => {
             (shared_prompts() > 0.0).then_some(Relation::Same)
         }
@@ -125,9 +126,30 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
     }
 }
 
+/// Two wordings are one request if the same rare steps follow, or one subject and one first step.
+fn is_same_task(a: &Finding, b: &Finding) -> bool {
+    let subjects = |finding: &Finding| -> BTreeSet<_> {
+        words_of(&finding.pattern.title)
+            .iter()
+            .filter(|word| word.class == Class::Open)
+            .map(|word| word.term)
+            .collect()
+    };
+    let own_steps = |finding: &Finding| finding.own_steps.iter().cloned().collect::<BTreeSet<_>>();
+    let start_alike =
+        !a.pattern.steps.is_empty() && a.pattern.steps.first() == b.pattern.steps.first();
+    !a.own_steps.is_empty()
+        && own_steps(a) == own_steps(b)
+        && a.pattern.steps.last() == b.pattern.steps.last()
+        || start_alike && !subjects(a).is_disjoint(&subjects(b))
+}
+
 fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
     let (own, other) = (&mut host.pattern, &guest.pattern);
-    own.merged.push(format!("{}: {}", other.kind, other.title));
+    let line = format!("{}: {}", other.kind, other.title);
+    if !own.merged.contains(&line) {
+        own.merged.push(line);
+    }
     own.contradictions.extend(
         other
             .contradictions
@@ -159,6 +181,12 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
         // A workflow's runs are the work itself, not occasions on which the lesson was missing.
         (Relation::Same, Kind::Workflow) => {}
         (Relation::Same, Kind::Preference) if own.kind == Kind::Request => {}
+        (Relation::Same, Kind::Request) if own.form == Form::Skill && other.form == Form::Skill => {
+            own.phrases.splice(own.phrases.len().min(2).., other.phrases.iter().take(2).cloned());
+            own.trigger =
+                format!("When the user says {}.", phrasing::quoted_list(&own.phrases, "or"));
+            host.members.extend(guest.members.iter().cloned());
+        }
         (Relation::Same, _) => host.members.extend(guest.members.iter().cloned()),
     }
     if relation == Relation::Same && !other.contradictions.is_empty() {

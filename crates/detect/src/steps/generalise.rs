@@ -10,6 +10,9 @@ use crate::Checkouts;
 /// A value is kept when this share of the uses agree on it.
 const AGREEMENT: f64 = 0.6;
 
+/// Where the uses disagree on one of these, the agent can as well choose for itself.
+const OUTPUT_FLAGS: &[&str] = &["--format", "--jq", "--json", "--limit"];
+
 /// One use of a step, as it would be typed.
 pub fn command_line(step: &Step) -> String {
     step.variables.iter().chain(&step.words).map(String::as_str).collect::<Vec<_>>().join(" ")
@@ -74,7 +77,11 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
         let word = usual
             .filter(|word| !is_passing(word))
             .map_or_else(|| slotted(&values, &words), String::from);
-        if !word.starts_with('<') || words.last() != Some(&word) {
+        let only_shapes_output =
+            words.last().is_some_and(|flag| OUTPUT_FLAGS.contains(&flag.as_str()));
+        if only_shapes_output && word.contains('<') {
+            words.pop();
+        } else if !word.starts_with('<') || words.last() != Some(&word) {
             words.push(word);
         }
     }

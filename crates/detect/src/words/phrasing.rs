@@ -35,7 +35,12 @@ pub(crate) fn sentence(phrase: &str) -> String {
 
 /// `phrase` as a sentence, cut at a word if it is too long for one line.
 pub(crate) fn title(phrase: &str) -> String {
-    let sentence = sentence(without_reference(phrase));
+    let asides = super::reading::REASON_LINKS.iter().chain(&[", we ", ", I ", " ("]);
+    let end = asides
+        .filter_map(|link| phrase.find(link))
+        .filter(|end| phrase[..*end].matches('`').count() % 2 == 0)
+        .min();
+    let sentence = sentence(without_reference(&phrase[..end.unwrap_or(phrase.len())]));
     let Some((limit, _)) = sentence.char_indices().nth(TITLE_CHARS) else { return sentence };
     let ends = sentence[..limit].rmatch_indices(' ').map(|(end, _)| end);
     let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count() % 2 == 0);

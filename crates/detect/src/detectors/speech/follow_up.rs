@@ -216,10 +216,11 @@ fn remarks(group: &Group, turns: &Turns, steps: &[FollowingStep]) -> Vec<String>
                 && each.reading.wording.len() <= LONGEST_REMARK
                 && !group.opposed.contains(each)
         })
-        .filter(|each| each.reading.words.iter().any(is_relevant) && !details(each).is_empty())
-        .map(|each| (details(each).iter().map(recurrence).max().unwrap_or(0), each))
+        .filter(|each| each.reading.words.iter().any(is_relevant))
+        .map(|each| (details(each).iter().map(recurrence).sum::<usize>(), each))
         .filter(|(recurrence, each)| {
-            *recurrence > usize::from(!each.corrects()) || each.reading.is_standing
+            *recurrence > usize::from(!each.corrects())
+                || each.reading.is_standing && !group.members.contains(each)
         })
         .collect();
     rated.sort_by_key(|(recurrence, each)| (Reverse(*recurrence), details(each).len()));
