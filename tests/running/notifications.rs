@@ -107,6 +107,7 @@ async fn serve(connection: Connection, mut calls: MessageStream, shown: Sender<N
 fn a_fix_logged_while_the_daemon_runs_raises_one_notification() {
     let mut home = Home::new();
     let desktop = Desktop::start(&mut home);
+    home.write(".claude/projects/.keep", "");
     let daemon = home.start();
     home.ctl(&["doctor"]).success().says("shown by stand-in");
 
