@@ -1,7 +1,8 @@
 //! Cuts a prompt into clauses, and leaves out what was pasted into it.
 
+use super::lead_in::without_lead_in;
 use super::lexicon::{NEGATIONS, starts_an_order};
-use super::reading::{REASON_LINKS, without_lead_in};
+use super::reading::REASON_LINKS;
 use super::terms::is_unspaced;
 
 const MOST_CLAUSES: usize = 16;

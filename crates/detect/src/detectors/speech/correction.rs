@@ -4,7 +4,8 @@ use patternd_model::text::code_span;
 use patternd_model::{Gate, Kind, Mark, Pattern};
 
 use super::follow_up::FollowUp;
-use super::grouping::{Group, Key};
+use super::group::Group;
+use super::key::Key;
 use crate::detectors::{Finding, mark};
 
 use crate::words::{Mood, phrasing};

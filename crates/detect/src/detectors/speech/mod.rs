@@ -2,14 +2,17 @@
 
 mod correction;
 mod follow_up;
+mod group;
 mod grouping;
+mod key;
 mod request;
 mod turns;
 mod utterance;
 
 use std::sync::Arc;
 
-use grouping::{Group, Key};
+use group::Group;
+use key::Key;
 use utterance::Utterance;
 
 use super::{Clusters, Detector, Finding, Setting};
@@ -29,9 +32,8 @@ pub(super) struct Speech {
 impl Detector for Speech {
     fn update(&mut self, session: &Session, checkouts: &Checkouts) {
         let utterances = utterance::all_in(session, checkouts);
-        let keyed = utterances
-            .iter()
-            .flat_map(|each| grouping::keys(each).map(|key| (key, Arc::clone(each))));
+        let keyed =
+            utterances.iter().flat_map(|each| key::keys(each).map(|key| (key, Arc::clone(each))));
         if self.clauses.replace(&session.id, keyed) {
             self.groups = None;
         }

@@ -3,7 +3,8 @@
 use patternd_model::{Form, Gate, Kind, Mark, Pattern};
 
 use super::follow_up::{FollowUp, FollowingStep};
-use super::grouping::{Group, Key};
+use super::group::Group;
+use super::key::Key;
 use super::utterance::Moment;
 use crate::detectors::{Finding, mark};
 use crate::steps::Role;
