@@ -4,3 +4,4 @@ mod accidents;
 mod erasing;
 mod kills;
 mod restarts;
+mod upgrades;

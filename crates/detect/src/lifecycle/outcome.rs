@@ -6,7 +6,7 @@ use patternd_model::{Form, Kind, SightingBody, StepKind};
 
 use crate::Session;
 
-/// Only this many of the latest sessions count, so that a bad week is forgiven in time.
+/// This many of the latest sessions count most, so that a bad week is forgiven in time.
 const LATEST: usize = 12;
 const FEWEST_CLEAN: usize = 5;
 const UNUSED_AFTER_DAYS: i64 = 30;
@@ -62,38 +62,34 @@ pub fn loaded_skills(session: &Session) -> Vec<&str> {
 }
 
 impl Trial {
-    /// Sightings per session since approval.
+    /// Lapses per session since approval.
     pub fn after(&self) -> f64 {
-        let lapses: u32 = self.sessions.iter().map(LaterSession::unaided_sightings).sum();
-        f64::from(lapses) / self.sessions.len().max(1) as f64
+        f64::from(lapses(&self.sessions)) / self.sessions.len().max(1) as f64
     }
 
     pub fn loads(&self) -> u32 {
-        self.sessions.iter().map(|session| session.loads).sum()
+        loads(&self.sessions)
     }
 
     /// The verdict, and the reason for it in a sentence.
     pub fn judge(&self) -> (Verdict, String) {
-        let latest = &self.sessions[self.sessions.len().saturating_sub(LATEST)..];
-        let lapses: u32 = latest.iter().map(LaterSession::unaided_sightings).sum();
-        let loads: u32 = latest.iter().map(|session| session.loads).sum();
-        let among = format!("in the last {}", count(latest.len(), "session"));
-
         if let Some(days) = self.days_unused() {
             return (Verdict::Unused, format!("The skill was not loaded in {days} days of work."));
         }
         if self.kind == Kind::Coedit {
             // Here a sighting is the rule being followed.
-            return match lapses {
+            return match lapses(&self.sessions) {
                 0 | 1 => self.too_early(),
-                _ => (Verdict::Working, format!("It was followed {lapses} times {among}.")),
+                times => (Verdict::Working, format!("It was followed {times} times.")),
             };
         }
-        if lapses >= 2 && lapses > loads {
+        if let Some(sessions) = self.still_recurring() {
+            let (times, among) = (lapses(sessions), count(sessions.len(), "session"));
             let without = if self.form == Form::Skill { " without the skill" } else { "" };
-            return (Verdict::Ignored, format!("It recurred {lapses} times{without} {among}."));
+            let reason = format!("It recurred {times} times{without} in the last {among}.");
+            return (Verdict::Ignored, reason);
         }
-        let clean = self.sessions.iter().rev().take_while(|each| each.unaided_sightings() == 0);
+        let clean = self.sessions.iter().rev().take_while(|session| session.lapses() == 0);
         match (self.form, self.loads(), clean.count()) {
             (Form::Skill, loads @ 2.., _) => {
                 (Verdict::Working, format!("The skill was loaded {loads} times."))
@@ -103,6 +99,20 @@ impl Trial {
             }
             _ => self.too_early(),
         }
+    }
+
+    /// The sessions that show it. Habits come in bursts, so a quiet stretch proves nothing unless
+    /// the whole rate has fallen too.
+    fn still_recurring(&self) -> Option<&[LaterSession]> {
+        let latest = &self.sessions[self.sessions.len().saturating_sub(LATEST)..];
+        let has_helped = match self.form {
+            Form::Rule => self.after() <= self.before / 2.0,
+            Form::Skill => self.loads() > 0,
+        };
+        let recurs = |sessions: &&[LaterSession]| lapses(sessions) > loads(sessions).max(1);
+        Some(latest)
+            .filter(recurs)
+            .or(Some(&self.sessions[..]).filter(|all| !has_helped && recurs(all)))
     }
 
     /// As many as would have held three sightings at the earlier rate.
@@ -124,9 +134,18 @@ impl Trial {
     }
 
     fn too_early(&self) -> (Verdict, String) {
-        let reason = match self.sessions.len() {
-            0 => "No session has begun since approval.".into(),
-            sessions => format!("{} since approval cannot tell yet.", count(sessions, "session")),
+        let sessions = count(self.sessions.len(), "session");
+        let reason = match (self.sessions.len(), self.form, lapses(&self.sessions)) {
+            (0, ..) => "No session has begun since approval.".into(),
+            (_, Form::Skill, _) => {
+                format!("The skill was loaded {} in {sessions}.", count(self.loads(), "time"))
+            }
+            (_, Form::Rule, 0) => {
+                format!("It has not come up in {sessions}; it takes more to tell.")
+            }
+            (_, Form::Rule, times) => {
+                format!("It came up {} in {sessions}; it takes more to tell.", count(times, "time"))
+            }
         };
         (Verdict::TooEarly, reason)
     }
@@ -134,9 +153,17 @@ impl Trial {
 
 impl LaterSession {
     /// Asking for a routine whose skill then runs is the skill at work.
-    fn unaided_sightings(&self) -> u32 {
+    fn lapses(&self) -> u32 {
         if self.loads > 0 { 0 } else { self.sightings }
     }
+}
+
+fn lapses(sessions: &[LaterSession]) -> u32 {
+    sessions.iter().map(LaterSession::lapses).sum()
+}
+
+fn loads(sessions: &[LaterSession]) -> u32 {
+    sessions.iter().map(|session| session.loads).sum()
 }
 
 #[cfg(test)]
@@ -166,6 +193,12 @@ mod tests {
         assert_eq!(verdict(Form::Rule, 1.0, "x."), Verdict::TooEarly);
         assert_eq!(verdict(Form::Rule, 1.0, "x.x"), Verdict::Ignored);
         assert_eq!(verdict(Form::Rule, 1.0, "xx............"), Verdict::Working);
+    }
+
+    #[test]
+    fn a_quiet_stretch_is_no_success_while_the_rate_is_what_it_was() {
+        assert_eq!(verdict(Form::Rule, 0.2, "x.xx............"), Verdict::Ignored);
+        assert_eq!(verdict(Form::Skill, 1.0, "xx.............."), Verdict::Ignored);
     }
 
     #[test]
