@@ -3,6 +3,7 @@
 //! This API is internal to patternd and may change in any release.
 
 mod draft;
+pub mod exchange;
 mod inert;
 mod install;
 mod journal;

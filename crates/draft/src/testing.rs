@@ -71,8 +71,14 @@ impl Home {
     /// Every file and folder below the home, with its content.
     pub fn snapshot(&self) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
         fn below(folder: &Path) -> Vec<PathBuf> {
-            entries(folder).into_iter().flat_map(|path| [below(&path), vec![path]].concat()).collect()
+            entries(folder)
+                .into_iter()
+                .flat_map(|path| [below(&path), vec![path]].concat())
+                .collect()
         }
-        below(&self.folders.home).into_iter().map(|path| (path.clone(), fs::read(path).ok())).collect()
+        below(&self.folders.home)
+            .into_iter()
+            .map(|path| (path.clone(), fs::read(path).ok()))
+            .collect()
     }
 }

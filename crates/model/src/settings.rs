@@ -35,6 +35,7 @@ crate::named_enum! {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     pub window_hours: u32,
     pub evidence_days: u32,

@@ -1,14 +1,211 @@
 //! `export`, `import` and `sync`.
 
-use anyhow::Result;
+use std::env::current_dir;
+use std::path::{Path, PathBuf};
 
-use crate::context::Context;
+use anyhow::{Context as _, Result, bail};
+use jiff::Timestamp;
+use patternd_draft::exchange::Push;
+use patternd_model::files::write_atomically;
+use patternd_model::text::count;
+use patternd_model::{Domain, ParentSync, ProjectFiles};
+use patternd_protocol::sharing::{Exported, Imported, Request};
+
+use super::patterns;
+use crate::context::{Context, absolute};
+use crate::terminal::{Page, print_raw, prompt, words};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Write instincts to a file that others can import, without their evidence
+    #[command(after_help = "Example:\n  patternctl export team.md --project . --approved")]
+    Export(Export),
+    /// Queue the instincts of a file for review
+    ///
+    /// Reads patternd's and everything-claude-code's instinct files, and devflow's
+    /// learning-log.jsonl.
+    #[command(after_help = "Example:\n  patternctl import team.md")]
+    Import(Import),
+    /// Copy this project's instincts to its parent project
+    ///
+    /// Needs `enabled: true` in the project's config/PARENT_SYNC.md.
+    #[command(after_help = "Example:\n  patternctl sync --parent ../platform")]
+    Sync(Sync),
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// The file to write [default: standard output]
+    file: Option<PathBuf>,
+    /// Only this project's instincts
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Only this domain, such as git or testing
+    #[arg(long)]
+    domain: Option<Domain>,
+    /// Only from this confidence up, 0 to 1
+    #[arg(long, value_name = "C", value_parser = confidence)]
+    min_confidence: Option<f64>,
+    /// Only what you have approved
+    #[arg(long)]
+    approved: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// The file to read
+    file: PathBuf,
+    /// The project for every instinct that is not global
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Show what would be queued, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Sync {
+    /// The project whose instincts are copied
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    project: PathBuf,
+    /// The parent project [default: the settings' parent_path, once you confirm it]
+    #[arg(long, value_name = "DIR")]
+    parent: Option<PathBuf>,
+    /// Do not ask; needs --parent
+    #[arg(long, short, requires = "parent")]
+    yes: bool,
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result<()> {
-        match self {}
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Export(export) => export.run(context),
+            Self::Import(import) => import.run(context),
+            Self::Sync(sync) => sync.run(context),
+        }
     }
+}
+
+impl Export {
+    fn run(self, context: &Context) -> Result<()> {
+        let Self { file, project, domain, min_confidence, approved } = self;
+        let project = project.as_deref().map(absolute).transpose()?;
+        let mut exported: Exported =
+            context.ask(Request::Export { project, domain, min_confidence, approved })?;
+        if let Some(file) = file.filter(|file| file != Path::new("-")) {
+            let text = exported.text.take().unwrap_or_default();
+            write_atomically(&file, text.as_bytes())
+                .with_context(|| format!("cannot write {}", file.display()))?;
+            exported.path = Some(absolute(&file)?);
+        } else if !context.json {
+            withheld(&mut Page::default(), exported.withheld).print_aside();
+            return Ok(print_raw(exported.text.unwrap_or_default())?);
+        }
+        context.print(&exported, |page, Exported { exported, path, .. }| {
+            let path = path.as_ref().map(words::path).unwrap_or_default();
+            page.unwrapped(format!("Wrote {} to {path}", count(*exported, "instinct")));
+        })?;
+        withheld(&mut Page::default(), exported.withheld).print_aside();
+        Ok(())
+    }
+}
+
+impl Import {
+    fn run(self, context: &Context) -> Result<()> {
+        let imported: Imported = context.ask(Request::Import {
+            file: absolute(&self.file)?,
+            project: self.project.as_deref().map(absolute).transpose()?,
+            folder: current_dir().ok(),
+            dry_run: self.dry_run,
+        })?;
+        context.print(&imported, |page, imported| {
+            let new = count(imported.candidates.len(), "candidate");
+            if imported.candidates.is_empty() {
+                page.say("Nothing new to import.");
+            } else {
+                patterns::table(page, &imported.candidates);
+                page.gap().say(match self.dry_run {
+                    true => format!("Would queue {new}. Nothing was changed."),
+                    false => format!("Queued {new}. Go through them with `patternctl review`."),
+                });
+            }
+            if imported.unchanged > 0 {
+                page.say(format!("Already here: {}.", count(imported.unchanged, "instinct")));
+            }
+            withheld(page, imported.withheld);
+        })
+    }
+}
+
+impl Sync {
+    fn run(self, context: &Context) -> Result<()> {
+        let project = Some(absolute(&self.project)?);
+        let request =
+            Request::Export { project, domain: None, min_confidence: None, approved: false };
+        let exported: Exported = context.ask(request)?;
+        let child = PathBuf::from(exported.project.unwrap_or_default().as_str());
+        let files = ProjectFiles::read(&child);
+        let settings_file = words::path(child.join("config/PARENT_SYNC.md"));
+        let Some(settings) = files.parent_sync else {
+            let faults: String =
+                files.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+            bail!("parent sync is off; set `enabled: true` in {settings_file}{faults}");
+        };
+        let parent =
+            match &self.parent {
+                Some(parent) => absolute(parent)?,
+                None => suggested_parent(&settings, &child, &context.folders.home).with_context(
+                    || format!("{settings_file} has no `parent_path`; add --parent DIR"),
+                )?,
+            };
+        let Some(parent) = parent.canonicalize().ok().filter(|parent| parent.is_dir()) else {
+            bail!("the parent project {} is not a folder; name it with --parent", parent.display());
+        };
+        if exported.exported == 0 {
+            let nothing = serde_json::json!({"instincts": 0});
+            return context.print(&nothing, |page, _| {
+                page.say("This project has no instincts yet, so there is nothing to copy.");
+            });
+        }
+        if self.parent.is_none() && !prompt::is_interactive() {
+            bail!(
+                "a project's files cannot choose a place outside it; to agree, add \
+                 `--parent {} --yes`",
+                parent.display()
+            );
+        }
+        let push = Push {
+            child: &child,
+            child_id: &settings.child_id,
+            parent: &parent,
+            privacy: files.privacy,
+            text: exported.text.as_deref().unwrap_or_default(),
+            instincts: exported.exported,
+            now: Timestamp::now(),
+        };
+        let instincts = count(push.instincts, "instinct");
+        prompt::confirm(&format!("Copy {instincts} to {}?", words::path(push.target())), self.yes)?;
+        context.print(&push.run()?, |page, pushed| {
+            page.unwrapped(format!("Copied {instincts} to {}", words::path(&pushed.target)));
+            page.say("In the parent, `patternctl import` the instincts.md there to review them.");
+            page.say("Delete that folder to take the copy back.");
+        })
+    }
+}
+
+fn suggested_parent(settings: &ParentSync, child: &Path, home: &Path) -> Option<PathBuf> {
+    let path = settings.parent_path.as_deref()?;
+    Some(path.strip_prefix("~/").map_or_else(|| child.join(path), |inside| home.join(inside)))
+}
+
+fn withheld(page: &mut Page, instincts: usize) -> &mut Page {
+    if instincts > 0 {
+        page.say(format!("Left out: {} of local-only projects.", count(instincts, "instinct")));
+    }
+    page
+}
+
+fn confidence(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number| (0.0..=1.0).contains(number));
+    number.ok_or("expected a number from 0 to 1")
 }

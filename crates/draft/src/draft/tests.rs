@@ -52,7 +52,8 @@ fn a_rule_is_its_action() {
 #[test]
 fn an_edit_may_rename_and_comes_from_any_editor() {
     let draft = draft(&skill());
-    let saved = format!("\u{feff}{}", draft.text.replace("cut-a-", "make-a-").replace('\n', "\r\n"));
+    let saved =
+        format!("\u{feff}{}", draft.text.replace("cut-a-", "make-a-").replace('\n', "\r\n"));
     assert_eq!(draft.edited(&saved).unwrap(), draft.renamed("make-a-release").unwrap());
     assert!(matches!(draft.edited(""), Err(Refusal::Lint(_))));
     assert!(draft.renamed("My Skill").unwrap_err().to_string().ends_with("--name my-skill"));
@@ -71,10 +72,62 @@ fn a_covered_skill_gets_only_its_missing_lines_unless_it_is_named() {
 
 /// Markers, their halves, and what could glue halves together or pry a code span open.
 const FRAGMENTS: &[&str] = &[
-    "!", "`", "``", "```", "$", "1", "0", "ARGUMENTS", "{", "}", "CLAUDE_", "${CLAUDE_SESSION_ID}",
-    "@", "~/", "a.md", ".", "-", "--", "---", ">", "<", "<!", "/", "|", "system", "ultra", "think",
-    "\x1b", "[2J", "\u{202e}", "\u{200b}", "\u{85}", "\u{a0}", "\n", "\r", "\t", " ", " ", "\\", "'",
-    "\"", "(", ")", "[", "]", ":", "*", "_", "#", "~~~", "&", ";", "x", "é", "用", "1.",
+    "!",
+    "`",
+    "``",
+    "```",
+    "$",
+    "1",
+    "0",
+    "ARGUMENTS",
+    "{",
+    "}",
+    "CLAUDE_",
+    "${CLAUDE_SESSION_ID}",
+    "@",
+    "~/",
+    "a.md",
+    ".",
+    "-",
+    "--",
+    "---",
+    ">",
+    "<",
+    "<!",
+    "/",
+    "|",
+    "system",
+    "ultra",
+    "think",
+    "\x1b",
+    "[2J",
+    "\u{202e}",
+    "\u{200b}",
+    "\u{85}",
+    "\u{a0}",
+    "\n",
+    "\r",
+    "\t",
+    " ",
+    " ",
+    "\\",
+    "'",
+    "\"",
+    "(",
+    ")",
+    "[",
+    "]",
+    ":",
+    "*",
+    "_",
+    "#",
+    "~~~",
+    "&",
+    ";",
+    "x",
+    "é",
+    "用",
+    "1.",
 ];
 
 fn hostile_text() -> impl Strategy<Value = String> {
@@ -108,7 +161,8 @@ fn for_hostile_texts(property: impl Fn([String; 4])) {
 fn no_input_puts_a_live_marker_in_a_draft() {
     for_hostile_texts(|[first, second, third, fourth]| {
         let excerpt = String::new();
-        let evidence = [Excerpt { at: now(), session: first.as_str().into(), agent: "a".into(), excerpt }];
+        let evidence =
+            [Excerpt { at: now(), session: first.as_str().into(), agent: "a".into(), excerpt }];
         let pattern = Pattern {
             name: first.clone(),
             title: first.clone(),
@@ -131,7 +185,18 @@ fn no_input_puts_a_live_marker_in_a_draft() {
             let draft = Draft::new(&pattern, &evidence, now());
             draft.check().unwrap_or_else(|refusal| panic!("{refusal}\n{}", draft.text));
             // Apart from the lint, which might share a blind spot with the renderer.
-            for marker in ["!`", "```!", "$0", "$1", "$ARGUMENTS", "${CLAUDE_SESSION_ID}", "<!--", "-->", "\x1b", "\u{202e}"] {
+            for marker in [
+                "!`",
+                "```!",
+                "$0",
+                "$1",
+                "$ARGUMENTS",
+                "${CLAUDE_SESSION_ID}",
+                "<!--",
+                "-->",
+                "\x1b",
+                "\u{202e}",
+            ] {
                 assert!(!draft.text.contains(marker), "{marker} in {}", draft.text);
                 assert!(!draft.provenance.contains(marker), "{}", draft.provenance);
             }

@@ -36,7 +36,8 @@ fn each_agent_that_the_user_has_gets_its_files_and_undo_leaves_no_trace() {
         assert_eq!(home.snapshot(), before);
 
         installation.apply().unwrap();
-        let expected: Vec<_> = expected.split(' ').map(|path| home.folders.home.join(path)).collect();
+        let expected: Vec<_> =
+            expected.split(' ').map(|path| home.folders.home.join(path)).collect();
         assert_eq!(installation.written(), expected);
         assert!(expected.iter().all(|path| path.is_file()));
 
@@ -90,7 +91,12 @@ fn a_revision_replaces_the_skill_and_not_its_provenance() {
     let home = Home::with(&[".claude"]);
     let first = install(&home, &skill());
     let record = home.read(".claude/skills/cut-a-release/PROVENANCE.md");
-    let later = Pattern { name: "other".into(), steps: strings(&["just sign"]), confidence: 1.0, ..skill() };
+    let later = Pattern {
+        name: "other".into(),
+        steps: strings(&["just sign"]),
+        confidence: 1.0,
+        ..skill()
+    };
 
     first.revise(&draft(&later)).unwrap().apply().unwrap();
 

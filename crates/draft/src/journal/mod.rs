@@ -206,6 +206,19 @@ impl JournalProject {
         }
     }
 
+    /// Does `work` under the journal's lock, and logs it as `event`.
+    pub(crate) fn record(
+        &self,
+        event: &str,
+        payload: serde_json::Value,
+        now: Timestamp,
+        work: impl FnOnce() -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let events = self.lock(now)?;
+        work()?;
+        events.append("user", event, None, payload)
+    }
+
     fn lock(&self, now: Timestamp) -> Result<Events, Refusal> {
         self.check_links()?;
         Events::lock(&self.root, now)

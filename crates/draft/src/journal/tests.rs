@@ -40,7 +40,8 @@ fn publish(journal: &JournalProject, size: i64, privacy: PrivacyMode) -> Result<
 }
 
 fn events(home: &Home) -> String {
-    let event = |line| serde_json::from_str::<Value>(line).unwrap()["event"].as_str().unwrap().to_owned();
+    let event =
+        |line| serde_json::from_str::<Value>(line).unwrap()["event"].as_str().unwrap().to_owned();
     home.read(JOURNAL).lines().skip(1).map(event).collect::<Vec<_>>().join(" ")
 }
 
@@ -76,7 +77,8 @@ fn approval_moves_a_tracked_draft_with_git_and_keeps_its_edits() {
     home.write(WAITING, &(home.read(WAITING) + "\nSign the tag.\n"));
     publish(&journal, 4, PrivacyMode::Abstract).unwrap();
     let git = |arguments: &[&str]| {
-        let output = Command::new("git").args(arguments).current_dir(&home.project).output().unwrap();
+        let output =
+            Command::new("git").args(arguments).current_dir(&home.project).output().unwrap();
         String::from_utf8(output.stdout).unwrap()
     };
     git(&["init", "-q"]);
@@ -87,7 +89,9 @@ fn approval_moves_a_tracked_draft_with_git_and_keeps_its_edits() {
         journal.approve(&pattern(4), &draft, now()).unwrap();
     }
 
-    assert!(draft.text.ends_with("Sign the tag.\n") && home.read(APPROVED).ends_with("Sign the tag.\n"));
+    assert!(
+        draft.text.ends_with("Sign the tag.\n") && home.read(APPROVED).ends_with("Sign the tag.\n")
+    );
     assert!(!home.read(APPROVED).contains("status: draft"));
     assert_eq!(git(&["ls-files"]), format!("skills/cut-a-release/PROVENANCE.md\n{APPROVED}\n"));
     assert_eq!(events(&home).matches("skill-approved").count(), 1);

@@ -85,7 +85,9 @@ fn when_to_use(pattern: &Pattern) -> Vec<String> {
         "" => "When the user asks for it.".to_owned(),
         trigger => sentence(trigger),
     };
-    [trigger].into_iter().chain(other_wordings(pattern)).map(|text| line(&text)).collect()
+    let paragraphs =
+        [trigger].into_iter().chain(other_wordings(pattern)).chain(pattern.usage.clone());
+    paragraphs.map(|text| line(&text)).collect()
 }
 
 /// The user's phrases that the trigger does not quote already.

@@ -1,0 +1,175 @@
+//! Related instincts, proposed as one skill.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use patternd_draft::skill_name;
+use patternd_model::text::{code_span, count};
+use patternd_model::{Domain, Form, Pattern, PatternId, ProjectRoot, Scope};
+
+use super::{Making, groups};
+use crate::Engine;
+use crate::failure::Result;
+use crate::ledger::Entry;
+use crate::requests::listing::applies_in;
+use crate::requests::proposals::Proposal;
+use crate::requests::sharing::{action_of, is_instinct, reworded};
+
+/// So many instincts in one domain are related by that alone.
+const DOMAIN_QUORUM: usize = 3;
+const MOST_MEMBERS: usize = 12;
+
+/// Words that any instinct might hold.
+const COMMON_WORDS: &str = "about add after again also always and any are ask asked asks before being but call \
+    calling can command commands creat does done each every fail fails file files first for from has implement \
+    instead into its make never not only otherwise project rather run running runs said same says should than \
+    that the them then this told unless use user using when whenever which will with without work working writ you your";
+
+/// What two instincts of one project can have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Bond {
+    Trigger(BTreeSet<String>),
+    Word(Domain, String),
+    Domain(Domain),
+}
+
+impl Engine {
+    pub(super) fn evolve(&mut self, folder: Option<PathBuf>) -> Result<Vec<PatternId>> {
+        let root = folder.map(|folder| self.project_around(&folder));
+        let is_asked_about = |entry: &Entry| applies_in(&entry.pattern, root.as_ref());
+        let mut by_place = BTreeMap::<Option<&ProjectRoot>, Vec<&Entry>>::new();
+        for entry in
+            self.ledger.entries().filter(|entry| is_asked_about(entry) && can_evolve(entry))
+        {
+            let project = (entry.pattern.scope == Scope::Project).then_some(&entry.pattern.project);
+            by_place.entry(project).or_default().push(entry);
+        }
+        let mut proposals = Vec::new();
+        for (project, entries) in by_place {
+            let is_here =
+                |entry: &&Entry| project.is_none_or(|root| entry.pattern.project == *root);
+            let approved = self.ledger.entries().filter(|entry| entry.approval().is_some());
+            let mut names = approved.filter(is_here).map(|it| it.pattern.name.clone()).collect();
+            for group in related(&entries) {
+                proposals.push(skill(&group[..group.len().min(MOST_MEMBERS)], &mut names));
+            }
+        }
+        self.renew(proposals, |entry| Making::Evolved.made(entry) && is_asked_about(entry))
+    }
+}
+
+/// A skill that the user has reworded, or owns, cannot be folded in without losing their words.
+fn can_evolve(entry: &Entry) -> bool {
+    let is_theirs = entry.pattern.form == Form::Skill && reworded(entry).is_some();
+    let is_offered = entry.pattern.covered_by.is_some();
+    is_instinct(entry) && !Making::Evolved.made(entry) && !is_theirs && !is_offered
+}
+
+fn related<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
+    let mut sizes = BTreeMap::<Domain, usize>::new();
+    entries.iter().for_each(|entry| *sizes.entry(entry.pattern.domain).or_default() += 1);
+    groups(entries, |Entry { pattern, .. }| {
+        let domain = pattern.domain;
+        let trigger = Some(telling_words(&pattern.trigger)).filter(|words| !words.is_empty());
+        let words = telling_words(&pattern.title).into_iter().map(|word| Bond::Word(domain, word));
+        // The default domain holds whatever fits no other.
+        let is_full = domain != Domain::default() && sizes[&domain] >= DOMAIN_QUORUM;
+        words
+            .chain(trigger.map(Bond::Trigger))
+            .chain(is_full.then_some(Bond::Domain(domain)))
+            .collect()
+    })
+}
+
+fn telling_words(text: &str) -> BTreeSet<String> {
+    let is_common = |word: &str| {
+        COMMON_WORDS
+            .split(' ')
+            .any(|common| word == common || word.strip_suffix("ing") == Some(common))
+    };
+    let lower = text.to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphanumeric());
+    words.filter(|word| word.len() > 2 && !is_common(word)).map(str::to_owned).collect()
+}
+
+/// `group` has its best member first. The skill takes a name that `names` lacks.
+fn skill(group: &[&Entry], names: &mut BTreeSet<String>) -> Proposal {
+    let best = &group[0].pattern;
+    let patterns = || group.iter().map(|entry| &entry.pattern);
+    let topic = topic(group);
+    let numbered = |n| {
+        skill_name(&format!(
+            "{topic} conventions {}",
+            if n > 1 { format!("{n}") } else { String::new() }
+        ))
+    };
+    let name = (1..).map(numbered).find(|name| !names.contains(name)).unwrap_or_default();
+    names.insert(name.clone());
+
+    let mut triggers: Vec<String> = Vec::new();
+    for trigger in
+        patterns().map(|each| each.trigger.trim_end_matches('.')).filter(|it| !it.is_empty())
+    {
+        let mut letters = trigger.chars();
+        let first = letters.next().into_iter().flat_map(char::to_lowercase);
+        let trigger: String = first.chain(letters).collect();
+        if !triggers.contains(&trigger) {
+            triggers.push(trigger);
+        }
+    }
+    triggers.insert(0, format!("When the task involves {topic}"));
+    let instincts = count(group.len(), "instinct");
+    let pattern = Pattern {
+        kind: best.kind,
+        state: best.state,
+        form: Form::Skill,
+        name,
+        title: format!("Conventions for {topic}"),
+        trigger: triggers.join("; "),
+        action: format!("Follow what has been learned here about {topic}."),
+        notes: group.iter().flat_map(|entry| instructions(entry)).collect(),
+        needs_confirmation: patterns().flat_map(|each| each.needs_confirmation.clone()).collect(),
+        project: best.project.clone(),
+        scope: best.scope,
+        domain: best.domain,
+        gate: best.gate.clone(),
+        saved: format!("replaces {instincts}"),
+        rationale: format!(
+            "{instincts} are about {topic}. Approval replaces them with this skill, which an \
+             agent loads only when it needs it."
+        ),
+        merged: patterns().map(|each| format!("{}: {}", each.id, each.title)).collect(),
+        ..Pattern::default()
+    };
+    Making::Evolved.proposal(pattern, group)
+}
+
+/// The domain, unless that says little; then the word that most titles share.
+fn topic(group: &[&Entry]) -> String {
+    let domain = group[0].pattern.domain;
+    let mut counts = BTreeMap::<String, usize>::new();
+    for word in group
+        .iter()
+        .flat_map(|it| telling_words(&format!("{} {}", it.pattern.title, it.pattern.trigger)))
+    {
+        *counts.entry(word).or_default() += 1;
+    }
+    let commonest = counts.into_iter().max_by_key(|(word, count)| (*count, word.len()));
+    let says_little =
+        domain == Domain::default() || group.iter().any(|it| it.pattern.domain != domain);
+    commonest.filter(|_| says_little).map_or(domain.as_str().replace('-', " "), |(word, _)| word)
+}
+
+/// A member as items of the skill's list.
+fn instructions(entry: &Entry) -> Vec<String> {
+    let Pattern { form, trigger, steps, notes, .. } = &entry.pattern;
+    let steps: Vec<_> = steps.iter().map(|step| code_span(step)).collect();
+    let first = match form {
+        Form::Skill if !steps.is_empty() => {
+            format!("{}: {}.", trigger.trim_end_matches('.'), steps.join(", then "))
+        }
+        _ => action_of(entry),
+    };
+    let notes = notes.iter().filter(|_| reworded(entry).is_none()).cloned();
+    [first].into_iter().chain(notes).collect()
+}

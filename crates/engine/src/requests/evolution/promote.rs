@@ -1,0 +1,131 @@
+//! An instinct that holds in several projects, proposed for all of them.
+
+use std::collections::BTreeSet;
+
+use patternd_draft::Draft;
+use patternd_model::text::count;
+use patternd_model::{Kind, Pattern, PatternId, ProjectRoot, Review, Scope};
+
+use super::{Making, groups, mean_confidence};
+use crate::Engine;
+use crate::failure::{Failure, Result};
+use crate::ledger::Entry;
+use crate::requests::proposals::Proposal;
+use crate::requests::sharing::{folder_name, is_instinct, reworded, sources_of};
+
+const LEAST_MEAN_CONFIDENCE: f64 = 0.8;
+
+impl Engine {
+    /// Runs whenever the ledger has been brought up to date.
+    pub(crate) fn notice_promotions(&mut self) -> Result<()> {
+        self.promote_what_holds_widely(true).map(drop)
+    }
+
+    pub(super) fn promote_what_holds_widely(&mut self, is_unasked: bool) -> Result<Vec<PatternId>> {
+        let kept_local = self.kept_local();
+        let holds = |group: &&Vec<&Entry>| {
+            projects_of(group).len() > 1 && mean_confidence(group) >= LEAST_MEAN_CONFIDENCE
+        };
+        let requested = self.ledger.entries().filter(|entry| Making::PromotedOnRequest.made(entry));
+        let requested: BTreeSet<_> = requested.flat_map(sources_of).collect();
+        let is_open = |group: &&Vec<&Entry>| group.iter().all(|it| !requested.contains(it.id()));
+        let groups = self.same_lessons(&kept_local);
+        let chosen = groups.iter().filter(holds).filter(is_open);
+        let (proposals, drafts) = chosen
+            .map(|group| global(Making::Promoted, group))
+            .map(|(proposal, draft)| (Proposal { is_unasked, ..proposal }, draft))
+            .unzip();
+        let ids = self.renew(proposals, |entry| Making::Promoted.made(entry))?;
+        self.carry_over(drafts)?;
+        Ok(ids)
+    }
+
+    /// Promotes one instinct, with its twins in other projects, whatever their confidence.
+    pub(super) fn promote(&mut self, id: &str) -> Result<PatternId> {
+        let entry = self.shareable(id, "become global")?;
+        let id = entry.id();
+        if entry.pattern.scope == Scope::Global {
+            return Err(Failure::refused(format!("{id} applies to every project already")));
+        }
+        let promotes_it =
+            |other: &&Entry| other.pattern.scope == Scope::Global && sources_of(other).contains(id);
+        if let Some(Entry { pattern: Pattern { id: other, review, .. }, .. }) =
+            self.ledger.entries().find(promotes_it)
+        {
+            return match review {
+                Review::Pending | Review::Deferred => Ok(other.clone()),
+                _ => Err(Failure::refused(format!(
+                    "its promotion {other} is {review}; `patternctl undo {other}` takes that back"
+                ))),
+            };
+        }
+        let kept_local = self.kept_local();
+        let mut groups = self.same_lessons(&kept_local).into_iter();
+        let twins = groups.find(|group| group.iter().any(|each| each.id() == id));
+        let (proposal, draft) = global(Making::PromotedOnRequest, &twins.unwrap_or(vec![&entry]));
+        let id = proposal.detected.pattern.id.clone();
+        self.propose(vec![proposal])?;
+        self.carry_over(vec![draft])?;
+        Ok(id)
+    }
+
+    fn same_lessons(&self, kept_local: &BTreeSet<PatternId>) -> Vec<Vec<&Entry>> {
+        let may_spread = |entry: &&Entry| {
+            is_instinct(entry)
+                && entry.pattern.scope == Scope::Project
+                && !kept_local.contains(entry.id())
+        };
+        let keys = |entry: &Entry| {
+            let Pattern { action, steps, kind, .. } = &entry.pattern;
+            // One failure can have another remedy in each project, and one request other steps.
+            let lessons = entry.lessons.iter().filter(|_| *kind != Kind::Fix);
+            let texts = lessons.map(|lesson| lesson.0.clone()).chain([action.to_lowercase()]);
+            texts.map(|text| (text, steps.clone())).collect()
+        };
+        groups(&self.ledger.entries().filter(may_spread).collect::<Vec<_>>(), keys)
+    }
+
+    /// Gives each new promotion the user's own wording of its best member.
+    fn carry_over(&mut self, drafts: Vec<Option<Draft>>) -> Result<()> {
+        for draft in drafts.into_iter().flatten() {
+            let is_new = |entry: &&Entry| entry.is_candidate() && entry.edited.is_none();
+            if let Some(entry) = self.ledger.get(&draft.id).filter(is_new) {
+                self.decide(vec![Entry { edited: Some(draft), ..entry.clone() }])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `group` has its best member first.
+fn global(making: Making, group: &[&Entry]) -> (Proposal, Option<Draft>) {
+    let best = group.iter().find(|entry| entry.approval().is_some()).unwrap_or(&group[0]);
+    let projects = count(projects_of(group).len(), "project");
+    let origin = |entry: &&Entry| {
+        let Pattern { project, confidence, review, .. } = &entry.pattern;
+        format!("{} in {} ({review}, {confidence:.2})", entry.id(), folder_name(project))
+    };
+    let pattern = Pattern {
+        scope: Scope::Global,
+        project: ProjectRoot::default(),
+        files: Vec::new(),
+        usage: Vec::new(),
+        saved: format!("holds in {projects}"),
+        rationale: format!(
+            "It holds in {projects}, with a mean confidence of {:.2}. Approval installs it for \
+             every project, in place of each one's own copy.",
+            mean_confidence(group)
+        ),
+        merged: group.iter().map(origin).collect(),
+        ..best.pattern.clone()
+    };
+    let proposal = making.proposal(pattern, group);
+    let Proposal { detected, .. } = &proposal;
+    let fresh = || Draft::new(&detected.pattern, &detected.evidence, best.created);
+    let draft = reworded(best).and_then(|own| fresh().edited(&own.text).ok());
+    (proposal, draft)
+}
+
+fn projects_of<'a>(group: &[&'a Entry]) -> BTreeSet<&'a ProjectRoot> {
+    group.iter().map(|entry| &entry.pattern.project).collect()
+}

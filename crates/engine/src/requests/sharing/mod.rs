@@ -1,0 +1,115 @@
+//! `export` and `import`, and what may leave a project at all.
+
+mod export;
+mod import;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use patternd_draft::{Draft, exchange};
+use patternd_model::{Form, PatternId, PrivacyMode, ProjectRoot, SessionId};
+use patternd_protocol::Answer;
+use patternd_protocol::sharing::Request;
+
+use super::encode;
+use crate::Engine;
+use crate::failure::{Failure, Result};
+use crate::ledger::{Basis, Entry};
+
+impl Engine {
+    pub(super) fn answer_sharing(&mut self, request: Request) -> Result<Answer> {
+        match request {
+            Request::Export { project, domain, min_confidence, approved } => {
+                encode(self.export(project, |entry| {
+                    domain.is_none_or(|domain| entry.pattern.domain == domain)
+                        && min_confidence.is_none_or(|least| entry.pattern.confidence >= least)
+                        && (!approved || entry.approval().is_some())
+                })?)
+            }
+            Request::Import { file, project, folder, dry_run } => {
+                encode(self.import(&file, project, folder, dry_run)?)
+            }
+        }
+    }
+
+    /// The entries that hold something of a `local-only` project.
+    pub(super) fn kept_local(&mut self) -> BTreeSet<PatternId> {
+        let projects = &self.pipeline.projects;
+        let is_local = |root: &ProjectRoot| projects.files(root).privacy == PrivacyMode::LocalOnly;
+        let local = self.pipeline.detection.evidence().projects().filter(|it| is_local(it.root()));
+        // A global pattern can draw on the sessions of several projects.
+        let sessions: BTreeSet<&SessionId> =
+            local.flat_map(|project| project.sessions()).map(|session| &session.id).collect();
+        let is_own = |entry: &Entry| {
+            is_local(&entry.pattern.project)
+                || entry.evidence.iter().any(|excerpt| sessions.contains(&excerpt.session))
+        };
+        let own = self.ledger.entries().filter(|entry| is_own(entry));
+        let mut kept: BTreeSet<_> = own.map(|entry| entry.id().clone()).collect();
+        let made_from = |kept: &BTreeSet<_>, entry: &Entry| {
+            !kept.contains(entry.id()) && sources_of(entry).iter().any(|id| kept.contains(id))
+        };
+        while let Some(entry) = self.ledger.entries().find(|entry| made_from(&kept, entry)) {
+            kept.insert(entry.id().clone());
+        }
+        kept
+    }
+
+    fn refuse_local_only(&self, root: &ProjectRoot) -> Result<()> {
+        let files = self.pipeline.projects.files(root);
+        if files.privacy != PrivacyMode::LocalOnly {
+            return Ok(());
+        }
+        let faults: String = files.warnings.iter().map(|warning| format!("\n{warning}")).collect();
+        Err(Failure::refused(format!(
+            "{root} is local-only, so it shares no instincts; see `mode` in its PRIVACY.md{faults}"
+        )))
+    }
+
+    /// How instinct files name each project that we know.
+    fn project_ids(&mut self) -> BTreeMap<ProjectRoot, String> {
+        let by_root =
+            |root: &ProjectRoot| (root.clone(), exchange::project_id(None, root.as_str()));
+        let roots = self.ledger.entries().map(|entry| &entry.pattern.project);
+        let mut ids: BTreeMap<_, _> = roots.map(by_root).collect();
+        for project in self.pipeline.detection.evidence().projects() {
+            let mut firsts = project.sessions().filter_map(|session| session.sightings.first());
+            let remote = firsts.find_map(|sighting| sighting.origin.place.remote.as_deref());
+            let root = project.root();
+            ids.insert(root.clone(), exchange::project_id(remote, root.as_str()));
+        }
+        ids.remove(&ProjectRoot::default());
+        ids
+    }
+}
+
+pub(super) fn is_instinct(entry: &Entry) -> bool {
+    entry.is_candidate() || entry.approval().is_some()
+}
+
+/// The instincts that a proposal was made from.
+pub(super) fn sources_of(entry: &Entry) -> &[PatternId] {
+    match &entry.basis {
+        Basis::Proposed { replaces } => replaces,
+        Basis::Detected | Basis::Learned => &[],
+    }
+}
+
+/// The draft, where it is no longer what the pattern would give.
+pub(super) fn reworded(entry: &Entry) -> Option<Draft> {
+    let draft = entry.approval().map(|approval| &approval.draft).or(entry.edited.as_ref())?;
+    let plain = Draft::new(&entry.pattern, &[], entry.created);
+    (draft.extends.is_none() && draft.text != plain.text).then(|| draft.clone())
+}
+
+/// What to do, as the user last worded it.
+pub(super) fn action_of(entry: &Entry) -> String {
+    let Some(rule) = reworded(entry).filter(|draft| draft.form == Form::Rule) else {
+        return entry.pattern.action.clone();
+    };
+    let lines = rule.text.lines().map(|line| line.trim().trim_start_matches("- "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn folder_name(root: &ProjectRoot) -> &str {
+    root.as_str().rsplit('/').next().unwrap_or_default()
+}

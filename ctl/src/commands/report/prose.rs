@@ -1,0 +1,34 @@
+//! Text from logs as HTML. The template escapes it; only code spans become markup.
+
+use maud::{Markup, html};
+use patternd_model::text::printable;
+
+pub fn inline(markdown: &str) -> Markup {
+    let text = printable(markdown);
+    let mut pieces = Vec::new();
+    let mut rest = &*text;
+    while let Some((before, code, after)) = first_span(rest) {
+        pieces.push((before, code));
+        rest = after;
+    }
+    html! {
+        @for (before, span) in pieces { (before) code { (span.trim()) } }
+        (rest)
+    }
+}
+
+fn first_span(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, from_fence) = text.split_at(text.find('`')?);
+    let inside = from_fence.trim_start_matches('`');
+    let (code, after) = inside.split_once(&from_fence[..from_fence.len() - inside.len()])?;
+    Some((before, code, after))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_code_spans_become_markup() {
+        let html = super::inline("<b>\x1b `a<i>` and `` `x` `` or `").into_string();
+        assert_eq!(html, "&lt;b&gt; <code>a&lt;i&gt;</code> and <code>`x`</code> or `");
+    }
+}
