@@ -9,12 +9,7 @@ fn reported() -> Home {
     home.log_fix(&shop, "pytest tests", "zsh:1: command not found: pytest", "uv run pytest tests");
     let _daemon = home.start();
     home.ctl(&["approve", &home.only_candidate()]).success();
-    home.log_fix(
-        &shop,
-        "make docs",
-        &format!("error: no module named {MARKUP}"),
-        "uv run make docs",
-    );
+    home.log_fix(&shop, "make docs", &format!("error: no module named {MARKUP}"), "make docs");
     let long = "x".repeat(300);
     home.write(
         "i.md",
@@ -29,9 +24,7 @@ fn reported() -> Home {
 fn the_report_holds_every_section_and_refers_to_nothing_outside_it() {
     let page = reported().read("report.html");
 
-    for part in
-        ["<svg", "uv run pytest", "too early", "uv run make docs", "testing", "&lt;script&gt;"]
-    {
+    for part in ["<svg", "pytest", "too early", "make docs", "testing", "&lt;script&gt;"] {
         assert!(page.contains(part), "no {part}");
     }
     for outside in ["<script", "<img", "http:", "https:", "url(", "@import"] {

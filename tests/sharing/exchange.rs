@@ -1,12 +1,15 @@
 use std::fs::File;
 
 use super::{LOCAL_ONLY, instinct, log_fix, proposed, text};
-use crate::support::Home;
+use crate::support::{Home, Transcript, days_ago};
 
 #[test]
 fn an_export_gives_another_home_the_same_instincts_pending_and_only_once() {
     let (ours, theirs) = (Home::new(), Home::new());
     log_fix(&ours, "shop", "pytest", "uv run");
+    let mut session = Transcript::claude(ours.project("shop"), days_ago(1));
+    let error = "ImportError: pytest cannot load its settings module";
+    ours.log(session.shell_failed("pytest walrus", error).shell("uv run pytest walrus"));
     let _daemons = [ours.start(), theirs.start()];
     let id = ours.only_candidate();
     ours.ctl(&["approve", &id]).success();

@@ -18,7 +18,6 @@ fn log_fix(home: &Home, project: &str, program: &str, runner: &str) {
     let error = format!("ImportError: {program} cannot load its settings module");
     for day in 1..=6 {
         let mut session = Transcript::claude(&root, days_ago(day));
-        session.prompt(&format!("look into ticket {day} about the walrus"));
         let command = format!("{program} tests");
         home.log(session.shell_failed(&command, &error).shell(&format!("{runner} {command}")));
     }

@@ -1,8 +1,7 @@
 //! Reading files as people save them, and writing them so that a crash leaves the old or the new.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 /// The text of a file of at most `limit` bytes, or `None` if there is no such file.
@@ -54,18 +53,25 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().ok_or_else(|| io::Error::other("it is not a file name"))?;
     fs::create_dir_all(folder)?;
-    // The umask narrows this mode, as it does for any new file.
-    let mut file = tempfile::Builder::new()
-        .prefix(".patternd-")
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    if let Ok(existing) = fs::metadata(&path) {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
+    let (temporary, mut file) = create_beside(&path)?;
+    let mut replace = || {
+        if let Ok(existing) = fs::metadata(&path) {
+            file.set_permissions(existing.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&temporary, &path)
+    };
+    replace().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
     File::open(folder)?.sync_all()
+}
+
+/// An empty file that is to become `path`. Its name is fixed, so a redo takes what a crash left.
+pub fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let temporary = path.with_file_name(format!(".{name:.200}.patternd-new"));
+    let _ = fs::remove_file(&temporary);
+    File::create_new(&temporary).map(|file| (temporary, file))
 }
 
 /// Whether `path`, which need not exist, stays below `root` once symlinks are followed.
@@ -85,7 +91,8 @@ pub fn resolve(path: &Path) -> Option<PathBuf> {
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::symlink;
+    use std::fs::Permissions;
+    use std::os::unix::fs::{PermissionsExt, symlink};
 
     use super::*;
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use jiff::Timestamp;
+use patternd_model::files::create_beside;
 use patternd_model::sha256_hex;
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
@@ -81,10 +82,9 @@ impl Drop for Events {
 
 /// The lock appears with its text, so a crash never leaves one that names no holder.
 fn create_exclusively(lock: &Path, text: &str) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(lock.with_file_name(""))?;
-    file.write_all(text.as_bytes())?;
-    file.persist_noclobber(lock)?;
-    Ok(())
+    let (temporary, mut file) = create_beside(lock)?;
+    let linked = file.write_all(text.as_bytes()).and_then(|()| fs::hard_link(&temporary, lock));
+    fs::remove_file(temporary).and(linked)
 }
 
 /// Another program's lock is never broken, however old.
