@@ -144,7 +144,8 @@ mod tests {
         listed.sort_unstable();
         defined.sort_unstable();
         assert_eq!(listed, defined);
-        for subcommand in command.get_subcommands() {
+        let nested = command.get_subcommands().flat_map(clap::Command::get_subcommands);
+        for subcommand in command.get_subcommands().chain(nested) {
             let ending = subcommand.get_after_help().unwrap_or_default().to_string();
             assert!(ending.contains("Example"), "{} has no example", subcommand.get_name());
         }

@@ -19,7 +19,7 @@ const WITHOUT_JSON: &[&str] = &["review", "edit", "man", "completions"];
 
 /// Turns what you keep repeating to your coding agents into skills and rules
 #[derive(clap::Parser)]
-#[command(name = "patternctl", version, max_term_width = 100)]
+#[command(name = "patternctl", version, max_term_width = 80)]
 #[command(after_help = "Example:\n  patternctl start && patternctl review")]
 struct Arguments {
     #[command(subcommand)]

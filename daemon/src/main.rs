@@ -4,12 +4,13 @@ mod lock;
 mod logging;
 mod notifications;
 mod once;
+mod program;
 mod socket;
 mod worker;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Parser;
 use patternd_model::Folders;
 use sd_notify::NotifyState;
@@ -72,14 +73,19 @@ async fn serve(folders: Folders) -> Result<()> {
     tell_service_manager(NotifyState::Ready);
     info!("patternd {} is listening on {}", patternd_protocol::RELEASE, socket.display());
 
-    tokio::select! {
-        () = server.serve(worker.handle()) => info!("stopping on request"),
-        _ = terminate.recv() => info!("stopping on SIGTERM"),
-        _ = interrupt.recv() => info!("stopping on SIGINT"),
-        () = worker.ended() => {}
-    }
+    let cause = tokio::select! {
+        () = server.serve(worker.handle()) => Ok("a request"),
+        _ = terminate.recv() => Ok("SIGTERM"),
+        _ = interrupt.recv() => Ok("SIGINT"),
+        () = server.lost() => Err(anyhow!("stopping, since {} was deleted", socket.display())),
+        () = worker.ended() => Err(anyhow!("stopping after a bug; `patternctl start` carries on")),
+    };
     tell_service_manager(NotifyState::Stopping);
-    worker.stop()
+    if cause.is_ok() {
+        server.close();
+    }
+    worker.stop();
+    cause.map(|cause| info!("stopped on {cause}"))
 }
 
 fn tell_service_manager(state: NotifyState) {

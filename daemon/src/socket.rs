@@ -3,9 +3,10 @@
 //! Only a complete request reaches the engine, so no client can hold up another.
 
 use std::collections::VecDeque;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use interprocess::local_socket::tokio::prelude::*;
@@ -19,16 +20,21 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use tracing::{debug, warn};
 
+use crate::program::Program;
 use crate::worker::WorkerHandle;
 
 /// How long a client may take to send its request, and again to take its response.
 const CLIENT_PATIENCE: Duration = Duration::from_secs(10);
 /// Connections that may owe us a request. A newcomer displaces the oldest.
 const UNHEARD_LIMIT: usize = 64;
+const REACHABILITY_INTERVAL: Duration = Duration::from_secs(5);
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(100);
 
-/// Removes the socket file when dropped.
-pub struct Server(Listener);
+pub struct Server {
+    listener: Listener,
+    path: PathBuf,
+    inode: Option<u64>,
+}
 
 struct Shared {
     worker: WorkerHandle,
@@ -46,12 +52,13 @@ impl Server {
              set PATTERND_HOME to a shorter folder"
         );
         let options = ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?);
-        let listener = options.try_overwrite(true).create_tokio();
-        listener.map(Self).with_context(|| format!("cannot listen on {shown}"))
+        let listener = options.try_overwrite(true).reclaim_name(false).create_tokio();
+        let listener = listener.with_context(|| format!("cannot listen on {shown}"))?;
+        Ok(Self { listener, path: path.to_owned(), inode: inode(path) })
     }
 
     /// Returns when a client asks the daemon to stop.
-    pub async fn serve(self, worker: WorkerHandle) {
+    pub async fn serve(&self, worker: WorkerHandle) {
         let shared = Arc::new(Shared { worker, stop: Notify::new(), program: Program::current() });
         let mut unheard = VecDeque::<JoinHandle<()>>::new();
         loop {
@@ -71,9 +78,28 @@ impl Server {
         }
     }
 
+    /// Returns once the socket file has been deleted, after which nobody could even stop us.
+    pub async fn lost(&self) {
+        while self.is_reachable() {
+            sleep(REACHABILITY_INTERVAL).await;
+        }
+    }
+
+    /// Removes the socket file. One left behind tells `doctor` that the daemon died.
+    pub fn close(self) {
+        // Otherwise the name may be a newer daemon's by now.
+        if self.is_reachable() {
+            let _ = std::fs::remove_file(&self.path);
+        }
+    }
+
+    fn is_reachable(&self) -> bool {
+        inode(&self.path) == self.inode
+    }
+
     async fn accept(&self) -> Stream {
         loop {
-            match self.0.accept().await {
+            match self.listener.accept().await {
                 Ok(stream) if is_own_user(&stream) => return stream,
                 Ok(_) => warn!("refused a connection from another user"),
                 Err(cause) => {
@@ -83,6 +109,10 @@ impl Server {
             }
         }
     }
+}
+
+fn inode(path: &Path) -> Option<u64> {
+    path.metadata().ok().map(|metadata| metadata.ino())
 }
 
 fn is_own_user(stream: &Stream) -> bool {
@@ -121,25 +151,4 @@ async fn respond(mut stream: &Stream, response: Response, program: &Program) {
     if !matches!(timeout(CLIENT_PATIENCE, stream.write_all(&line.encode())).await, Ok(Ok(()))) {
         debug!("a client left without its response");
     }
-}
-
-/// Our own program file, as it was at the start.
-struct Program {
-    path: PathBuf,
-    modified: Option<SystemTime>,
-}
-
-impl Program {
-    fn current() -> Self {
-        let path = std::env::current_exe().unwrap_or_default();
-        Self { modified: modified(&path), path }
-    }
-
-    fn was_replaced(&self) -> bool {
-        modified(&self.path) != self.modified
-    }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }

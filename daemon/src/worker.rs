@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use patternd_engine::Engine;
 use patternd_model::Folders;
 use patternd_protocol::{Answer, Error, Request, Response};
@@ -63,7 +63,8 @@ impl Worker {
             Ok(())
         })?;
         if opened.await.is_err() {
-            return Err(join(thread).err().unwrap_or_else(|| anyhow!("the engine did not open")));
+            thread.join().unwrap_or(Ok(()))?;
+            bail!("the engine ran into a bug while it opened");
         }
         Ok(Self { inbox, thread, alive })
     }
@@ -77,9 +78,9 @@ impl Worker {
     }
 
     /// Lets the current unit of work finish.
-    pub fn stop(self) -> Result<()> {
+    pub fn stop(self) {
         let _ = self.inbox.send(Message::Stop);
-        join(self.thread)
+        let _ = self.thread.join();
     }
 }
 
@@ -135,8 +136,4 @@ fn answer(engine: &mut Engine, request: Request) -> Response {
     catch_unwind(AssertUnwindSafe(|| engine.answer(request))).unwrap_or_else(|_| {
         Err(Error::failed("patternd ran into a bug, which its log names; run `patternctl restart`"))
     })
-}
-
-fn join(thread: JoinHandle<Result<()>>) -> Result<()> {
-    thread.join().map_err(|_| anyhow!("stopping after a bug; `patternctl start` carries on"))?
 }

@@ -60,6 +60,20 @@ fn a_killed_daemons_lock_and_socket_are_no_obstacle() {
 }
 
 #[test]
+fn a_daemon_whose_folder_was_deleted_makes_way_for_the_next() {
+    let home = Home::new();
+    let mut orphan = home.start();
+    home.ctl(&["list"]).success();
+    std::fs::rename(home.folders().data, home.join("trash")).unwrap();
+    let successor = home.start();
+
+    orphan.wait_for_log("was deleted");
+
+    assert_eq!(orphan.wait().0.code(), Some(1));
+    assert_eq!(home.json(&["status"])["pid"], successor.pid());
+}
+
+#[test]
 fn the_service_manager_hears_when_it_is_ready_and_when_it_stops() {
     let mut home = Home::new();
     let manager = UnixDatagram::bind(home.join("manager")).unwrap();

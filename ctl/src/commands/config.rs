@@ -22,10 +22,13 @@ pub struct Config {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Show every setting (the default)
+    #[command(after_help = "Example:\n  patternctl config show --json")]
     Show,
     /// Print one value
+    #[command(after_help = "Example:\n  patternctl config get window_hours")]
     Get(Key),
     /// Change one value, keeping the rest of the file as it is
+    #[command(after_help = "Example:\n  patternctl config set notifications off")]
     Set {
         #[command(flatten)]
         key: Key,
@@ -34,6 +37,7 @@ enum Action {
         value: String,
     },
     /// Go back to one setting's default
+    #[command(after_help = "Example:\n  patternctl config unset notifications")]
     Unset(Key),
 }
 

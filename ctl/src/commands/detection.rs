@@ -86,4 +86,7 @@ fn switched(page: &mut Page, switched: &Switched) {
         Some(root) => format!("Detection is {state} in {}.", words::path(root.as_str())),
         None => format!("Detection is {state}."),
     });
+    if !switched.enabled {
+        page.say("What happens until `patternctl enable` will never be analysed.");
+    }
 }

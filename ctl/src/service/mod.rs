@@ -1,26 +1,25 @@
 //! Running the daemon in the background, under whatever manager this session has.
 
 mod detached;
+mod inherited;
 mod launchd;
 mod systemd;
+mod traces;
 
-use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::{env, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use patternd_model::files::write_atomically;
-use patternd_model::{Folders, create_private_folder, named_enum, sha256_hex};
+use patternd_model::{Folders, create_private_folder, named_enum};
 
+use self::inherited::{environment, instance_name};
 use self::launchd::Launchd;
 use self::systemd::Systemd;
+use self::traces::log_file;
+pub use self::traces::{frozen_remedy, is_locked, last_words};
 use crate::terminal::words;
-
-/// Variables that place the daemon's files or find its tools. A service does not inherit them.
-const PLACING_VARIABLES: &[&str] =
-    &["PATTERND_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"];
-const LOG_LINES_QUOTED: usize = 5;
 
 named_enum! {
     Manager {
@@ -108,51 +107,6 @@ impl Service {
             Self::Launchd(_) | Self::Detached => words::path(log_file(folders)),
         }
     }
-}
-
-pub fn log_file(folders: &Folders) -> PathBuf {
-    folders.data.join("patternd.log")
-}
-
-/// The end of the log file, without the times.
-pub fn last_words(folders: &Folders) -> String {
-    let log = fs::read_to_string(log_file(folders)).unwrap_or_default();
-    let errors = log.lines().filter_map(|line| Some(line.split_once(" ERROR ")?.1));
-    errors.take(LOG_LINES_QUOTED).collect::<Vec<_>>().join("\n")
-}
-
-/// Whether a daemon holds the lock, answering or not.
-pub fn is_locked(folders: &Folders) -> bool {
-    let attempt = File::open(folders.lock()).map(|file| file.try_lock_shared());
-    matches!(attempt, Ok(Err(TryLockError::WouldBlock)))
-}
-
-/// What to do about a daemon that holds the lock and does not answer.
-pub fn frozen_remedy(folders: &Folders) -> String {
-    let pid = fs::read_to_string(folders.lock()).unwrap_or_default();
-    format!("end it with `kill -9 {}`, which loses nothing, then `patternctl start`", pid.trim())
-}
-
-/// Each `PATTERND_HOME` has a service of its own.
-fn instance_name() -> String {
-    match placing_variable("PATTERND_HOME") {
-        Some(folder) => format!("patternd-{}", &sha256_hex(folder.as_bytes())[..8]),
-        None => "patternd".into(),
-    }
-}
-
-fn placing_variable(name: &str) -> Option<String> {
-    let value = PathBuf::from(env::var_os(name)?);
-    // A relative XDG folder is ignored, as its specification asks.
-    let counts = value.is_absolute() || !name.starts_with("XDG_");
-    let folder: PathBuf =
-        std::path::absolute(value).ok().filter(|_| counts)?.components().collect();
-    folder.into_os_string().into_string().ok()
-}
-
-fn environment() -> Vec<(&'static str, String)> {
-    let placed = PLACING_VARIABLES.iter().filter_map(|&name| Some((name, placing_variable(name)?)));
-    placed.chain(env::var("PATH").ok().map(|path| ("PATH", path))).collect()
 }
 
 fn install_file(file: &Path, text: &str) -> Result<()> {

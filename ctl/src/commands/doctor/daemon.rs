@@ -95,7 +95,11 @@ fn unreachable(context: &Context, error: &CallError) -> Check {
         CallError::NotRunning if folders.socket().exists() => {
             let log = Service::detect(folders).log_hint(folders);
             let remedy = format!("`patternctl start`; its log may say why: {log}");
-            Check::fault("socket", "patternd ended without being stopped", remedy)
+            Check::fault(
+                "socket",
+                "patternd ended, or failed to start, without being stopped",
+                remedy,
+            )
         }
         CallError::NotRunning => {
             Check::note("socket", "patternd is not running", "`patternctl start`")
