@@ -66,6 +66,8 @@ fn an_approval_and_a_hand_edit_outlast_their_evidence_and_other_decisions() {
     let shown = home.json(&["show", &old]);
     assert_eq!((&shown["review"], &shown["evidence"][0]), (&"approved".into(), &().into()));
     assert_eq!(home.only_candidate(), new);
+    assert_eq!(home.json(&["undo", &old])["review"], "pending");
+    assert_eq!(home.candidates().len(), 2);
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn a_first_strike_is_listed_and_the_second_promotes_it_under_the_same_id() {
     let strike = patterns(&home).into_iter().find(|each| each["kind"] == "fix").unwrap();
     assert_eq!(strike["review"], "none");
     assert!(strike["rationale"].as_str().unwrap().contains("first strike"));
+    home.ctl(&["approve", strike["id"].as_str().unwrap()]).exits(1).says("not a candidate");
 
     home.log(&mut stumble(&project, "mypy", days_ago(1)));
     assert_eq!(strike["id"], home.only_candidate());

@@ -11,6 +11,7 @@ use patternd_store::Store;
 use crate::failure::Result;
 use crate::ledger::Ledger;
 use crate::pipeline::Pipeline;
+use crate::publishing::published_ids;
 use crate::storage::{Stored, Tally, Unsaved};
 use crate::switches::Switches;
 
@@ -126,6 +127,7 @@ impl Engine {
         if !is_evaluated || self.tally.settings != *self.pipeline.settings() {
             self.note_change();
         }
+        self.ledger.unpublished.extend(published_ids(&self.folders));
         self.apply_roots();
         self.finish_chores();
     }

@@ -30,6 +30,8 @@ impl Engine {
         self.pipeline.projects.clear();
         self.tailer.pass_over_before(start);
         self.evaluate()?;
+        self.unsaved.backup |= self.unsaved.backup_lags;
+        self.save()?;
         Ok(dropped)
     }
 

@@ -8,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use patternd_draft::{Draft, JournalProject};
-use patternd_model::{Form, Kind, Pattern, PatternId, create_private_folder};
+use patternd_model::{Folders, Form, Kind, Pattern, PatternId, create_private_folder};
 
 use crate::Engine;
 use crate::failure::{Failure, Result};
@@ -51,6 +51,13 @@ impl Engine {
         }
         Ok(())
     }
+}
+
+/// Every draft on disk, including any whose pattern was lost with a database.
+pub(crate) fn published_ids(folders: &Folders) -> impl Iterator<Item = PatternId> {
+    let entries = fs::read_dir(folders.drafts()).into_iter().flatten().flatten();
+    let drafts = entries.filter(|entry| entry.path().is_dir());
+    drafts.filter_map(|entry| entry.file_name().to_str().map(PatternId::from))
 }
 
 /// The file is a copy to look at, made again after any crash, so it is not synced to disk.

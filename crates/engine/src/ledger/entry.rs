@@ -46,8 +46,8 @@ pub(crate) struct Entry {
 pub(crate) enum Basis {
     #[default]
     Detected,
-    /// The user asked what one session teaches.
-    Learned,
+    /// The user wants it in the queue, whatever the gate says, as after `learn`.
+    Requested,
     /// No detector found it: it was imported, or made from the instincts that it replaces.
     Proposed { replaces: Vec<PatternId> },
 }
@@ -142,6 +142,12 @@ impl Entry {
             let fails = matches!(approval.outcome.verdict, Verdict::Ignored | Verdict::Unused);
             approval.update.is_some() || fails && approval.kept_until.is_none_or(|end| end <= now)
         })
+    }
+
+    pub fn hold_as_candidate(&mut self, rationale: String) {
+        self.judgement = Judgement { is_candidate: true, rationale };
+        self.pattern.below_threshold = false;
+        self.basis = Basis::Requested;
     }
 
     pub fn note(&mut self, reason: impl Into<String>, now: Timestamp) {

@@ -56,8 +56,8 @@ impl Entry {
             return;
         };
         let (earlier_state, was_candidate) = (self.pattern.state, self.judgement.is_candidate);
-        // The user asked for a learned pattern, so it needs no more evidence.
-        let stays_learned = self.basis == Basis::Learned && pattern.review != Review::Pending;
+        // What the user asked for needs no more evidence.
+        let is_held = self.basis == Basis::Requested && pattern.review != Review::Pending;
 
         if let Some((new, old)) = pattern.signature.as_mut().zip(self.pattern.signature.as_ref()) {
             new.cluster_id.clone_from(&old.cluster_id);
@@ -66,7 +66,7 @@ impl Entry {
             return self.leave_window(now);
         }
 
-        if !stays_learned {
+        if !is_held {
             self.judgement = Judgement::of(&pattern);
         }
         (self.members, self.evidence) = (members, evidence);
@@ -76,7 +76,7 @@ impl Entry {
         self.lessons.extend(lessons);
         self.lessons.sort();
         self.lessons.dedup();
-        if self.approval().is_some() || stays_learned {
+        if self.approval().is_some() || is_held {
             self.suggest_update(&pattern);
             recount(&mut self.pattern, pattern);
         } else {

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use patternd_detect::lifecycle::outcome::{self, LaterSession, Trial, loaded_skills};
 use patternd_detect::{Evidence, Project, Session};
-use patternd_model::{Form, Kind, Pattern, Scope, SessionId};
+use patternd_model::{Form, Kind, Pattern, Place, Scope, SessionId};
 use patternd_protocol::{Outcome, Verdict};
 use rustc_hash::FxHashMap;
 
@@ -97,8 +97,11 @@ fn sessions_for<'a>(
     pattern: &Pattern,
     evidence: &'a Evidence,
 ) -> impl Iterator<Item = &'a Session> {
+    // Its project may since have joined a clone, under that one's root.
+    let root =
+        evidence.project_of(&Place { folder: pattern.project.to_string(), ..Place::default() });
     let applies =
-        |project: &&Project| pattern.scope == Scope::Global || *project.root() == pattern.project;
+        move |project: &&Project| pattern.scope == Scope::Global || *project.root() == root;
     // Nobody can ask for or correct anything in a subagent's or a headless run.
     let needs_human = matches!(pattern.kind, Kind::Request | Kind::Correction | Kind::Preference);
     let counts = move |session: &&Session| {

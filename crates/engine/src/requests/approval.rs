@@ -11,7 +11,6 @@ use crate::failure::{Failure, Result};
 use crate::ledger::{Approval, Basis, Chore, Decision, Done, Entry, begin_trial};
 
 impl Engine {
-    /// The user may also approve a pattern that the gate held back.
     pub(super) fn approve(
         &mut self,
         id: &str,
@@ -30,7 +29,7 @@ impl Engine {
                 });
             }
         }
-        require_undecided(&before)?;
+        require_candidate(&before)?;
         let mut draft = self.draft_of(&before)?;
         if let Some(name) = name {
             draft = draft.renamed(&name)?;
@@ -136,6 +135,18 @@ impl Engine {
         }
         others
     }
+}
+
+pub(super) fn require_candidate(entry: &Entry) -> Result<()> {
+    require_undecided(entry)?;
+    if entry.is_candidate() {
+        return Ok(());
+    }
+    let id = entry.id();
+    Err(Failure::refused(format!(
+        "{id} is not a candidate, and `patternctl show {id}` says why; \
+         `patternctl learn` drafts from a session without waiting for more"
+    )))
 }
 
 pub(super) fn require_undecided(entry: &Entry) -> Result<()> {

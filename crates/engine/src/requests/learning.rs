@@ -9,7 +9,7 @@ use patternd_protocol::Learned;
 use super::erasing::find_session;
 use crate::Engine;
 use crate::failure::{Failure, Result};
-use crate::ledger::{Basis, Entry, Judgement, Ledger};
+use crate::ledger::{Basis, Entry, Ledger};
 
 /// More than this from one session would be noise. The best come first.
 const MOST_QUEUED: usize = 5;
@@ -49,9 +49,7 @@ impl Engine {
                     let rationale =
                         format!("A candidate: you asked what session {session} teaches.");
                     entry.note(rationale.clone(), now);
-                    entry.judgement = Judgement { is_candidate: true, rationale };
-                    entry.pattern.below_threshold = false;
-                    entry.basis = Basis::Learned;
+                    entry.hold_as_candidate(rationale);
                 }
                 entry.is_notified = true;
                 entry.apply_decision();

@@ -38,7 +38,10 @@ impl Engine {
             || Installation::plan(&draft, &entry.pattern, entry.pattern.scope, &self.folders);
         let destinations = match approval {
             Some(approval) => approval.installation.written(),
-            None => planned().map(|installation| installation.written()).unwrap_or_default(),
+            None if entry.is_candidate() => {
+                planned().map(|plan| plan.written()).unwrap_or_default()
+            }
+            None => Vec::new(),
         };
         Shown {
             destinations,

@@ -4,7 +4,7 @@ use patternd_draft::Draft;
 use patternd_model::text::{printable, shorten};
 use patternd_protocol::{Decided, Shown};
 
-use super::approval::require_undecided;
+use super::approval::{require_candidate, require_undecided};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Chore, Decision, Entry};
@@ -23,7 +23,7 @@ impl Engine {
         if entry.approval().is_some() {
             self.revise(&mut entry, draft, "Reworded.")?;
         } else {
-            require_undecided(&entry)?;
+            require_candidate(&entry)?;
             entry.pattern.name.clone_from(&draft.name);
             entry.edited = Some(Draft { provenance: String::new(), ..draft });
             entry.note("Edited.", self.now());
@@ -47,12 +47,7 @@ impl Engine {
 
     pub(super) fn defer(&mut self, id: &str) -> Result<Decided> {
         let mut entry = self.ledger.find(id)?;
-        require_undecided(&entry)?;
-        if !entry.is_candidate() {
-            let id = entry.id();
-            let message = format!("{id} is not in the queue; `patternctl show {id}` says why");
-            return Err(Failure::refused(message));
-        }
+        require_candidate(&entry)?;
         entry.deferrals += 1;
         let chore = Chore::JournalDeferral(entry.deferrals);
         entry.chores.extend(self.journal_of(&entry.pattern).map(|_| chore));
@@ -66,6 +61,10 @@ impl Engine {
         let mut restored = Vec::new();
         let undone = if entry.approval().is_some() {
             restored = self.withdraw_approval(&mut entry);
+            if !entry.judgement.is_candidate {
+                // Its evidence may have expired because it worked. It can still be approved again.
+                entry.hold_as_candidate("A candidate: you had approved it.".into());
+            }
             "Approval"
         } else if entry.replaced_by.is_none() && entry.decision.take().is_some() {
             entry.chores.extend(self.journal_of(&entry.pattern).map(|_| Chore::JournalReopening));

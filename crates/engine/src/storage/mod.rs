@@ -15,6 +15,7 @@ pub(crate) use recovery::{Stored, damaged_files};
 
 use crate::Engine;
 use crate::failure::{Failure, Result};
+use crate::ledger::Entry;
 
 const TALLY: &str = "tally";
 const SWITCHES: &str = "switches";
@@ -39,6 +40,8 @@ pub(crate) struct Unsaved {
     pub sessions: Vec<(u64, Timestamp)>,
     pub cursors: Vec<(LogId, Option<Cursor>)>,
     pub backup: bool,
+    /// Only the evidence of what was decided has changed, so the copy can wait for the upkeep.
+    pub backup_lags: bool,
 }
 
 impl Unsaved {
@@ -58,7 +61,7 @@ impl Engine {
             settings: self.pipeline.settings().clone(),
             evaluated_by: self.freshness.changes.is_none().then(|| RELEASE.into()),
         };
-        let Unsaved { records, sessions, cursors, backup } = &self.unsaved;
+        let Unsaved { records, sessions, cursors, backup, backup_lags } = &self.unsaved;
         let is_changed =
             tally != self.tally || !cursors.is_empty() || !self.ledger.unsaved.is_empty();
         if is_changed || !records.is_empty() {
@@ -76,12 +79,14 @@ impl Engine {
                 store.put_document(TALLY, &tally)
             })?;
             self.tally = tally;
-            self.unsaved = Unsaved { backup: *backup, ..Unsaved::default() };
+            let mut saved = self.ledger.unsaved.iter().filter_map(|id| self.ledger.get(id));
+            let backup_lags = *backup_lags || saved.any(Entry::holds_a_choice);
+            self.unsaved = Unsaved { backup: *backup, backup_lags, ..Unsaved::default() };
             self.ledger.unsaved.clear();
         }
         if self.unsaved.backup {
             backup::write(&self.folders, &self.ledger, &self.switches)?;
-            self.unsaved.backup = false;
+            self.unsaved = Unsaved::default();
         }
         Ok(())
     }

@@ -90,7 +90,7 @@ pub(super) fn is_instinct(entry: &Entry) -> bool {
 pub(super) fn sources_of(entry: &Entry) -> &[PatternId] {
     match &entry.basis {
         Basis::Proposed { replaces } => replaces,
-        Basis::Detected | Basis::Learned => &[],
+        Basis::Detected | Basis::Requested => &[],
     }
 }
 
