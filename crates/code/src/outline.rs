@@ -38,11 +38,12 @@ pub struct Binding {
     pub types: Vec<String>,
 }
 
-/// A named function. What the functions inside it do counts as its own, marked `nested`.
+/// A named function. What the functions inside it do counts as its own.
 #[derive(Default)]
 pub struct Function {
     pub name: String,
     pub owner: Option<String>,
+    pub file: String,
     pub line: u32,
     pub parameters: Vec<Binding>,
     pub return_types: Vec<String>,
@@ -61,7 +62,8 @@ pub struct Call {
     pub path: String,
     pub arguments: Vec<Value>,
     pub line: u32,
-    pub nested: bool,
+    /// Made by a function directly inside this one, which hands all its own arguments on.
+    pub forwards: bool,
     /// The collection, when the call is made on each of its items.
     pub on_each_of: Option<String>,
 }
@@ -123,6 +125,11 @@ impl Function {
 impl Call {
     pub fn method(&self) -> &str {
         last_name(&self.path)
+    }
+
+    /// Whether the method is among `names`, which are separated by spaces.
+    pub fn is_one_of(&self, names: &str) -> bool {
+        names.split(' ').any(|name| name == self.method())
     }
 
     /// The field of `self` that the call goes through, when it calls a method of that field.

@@ -6,7 +6,7 @@ use patternd_model::Language;
 
 use super::Site;
 use super::project::{Project, Type};
-use crate::outline::{Call, Construct, Function, Outline, Value, first_name, last_name};
+use crate::outline::{Call, Construct, Function, Value, first_name, last_name};
 
 const HTTP_METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
@@ -72,22 +72,22 @@ fn route(call: &Call, decorates: bool) -> Option<(&'static str, &str)> {
 
 /// A function or type wraps another of the same shape, and calls it.
 pub fn decorator<'a>(project: &Project<'a>) -> Vec<Site<'a>> {
-    let wraps_function = |(file, function): (&'a Outline, &'a Function)| {
+    let wraps_function = |(_, function): (_, &'a Function)| {
         function.returns.iter().find(|value| *function.origin_of(value) == Value::Function)?;
-        let wrapped = function.calls.iter().filter(|call| call.nested).find_map(|call| {
+        let wrapped = function.calls.iter().filter(|call| call.forwards).find_map(|call| {
             let parameter = function.parameter(first_name(&call.path))?;
             let same_shape =
                 !parameter.types.is_empty() && parameter.types == function.return_types;
-            let forwards = [".apply", ".call"].iter().any(|ending| call.path.ends_with(ending));
-            (call.path == parameter.name || forwards || same_shape).then_some(parameter)
+            let is_applied = [".apply", ".call"].iter().any(|ending| call.path.ends_with(ending));
+            (call.path == parameter.name || is_applied || same_shape).then_some(parameter)
         })?;
-        Some(function.site(file, &format!("returns a function that wraps `{}`", wrapped.name)))
+        Some(function.site(&format!("returns a function that wraps `{}`", wrapped.name)))
     };
     let wraps_type = |it: &Type<'a>| {
         it.fields.iter().find_map(|(name, field)| {
             let shared = field.types.iter().find(|name| it.bases.contains(name.as_str()))?;
             it.calls_through(name).find(|(method, call)| method.name == call.method())?;
-            Some(it.site(format!("`{}` is a `{shared}` that wraps another", it.name)))
+            Some(it.site(format!("`{}` wraps another `{shared}`", it.name)))
         })
     };
     let types = project.types.iter().filter_map(wraps_type);
@@ -105,10 +105,10 @@ pub fn context_manager<'a>(project: &Project<'a>) -> Vec<Site<'a>> {
             || it.file.language == Language::Rust && it.bases.contains("Drop");
         on_exit.then(|| it.site(format!("`{}` cleans up when its scope ends", it.name)))
     };
-    let yields = |(file, function): (&'a Outline, &'a Function)| {
+    let yields = |(_, function): (_, &'a Function)| {
         function.decorators.iter().find(|it| it.method().ends_with("contextmanager"))?;
         function.line_of(Construct::Yield)?;
-        Some(function.site(file, "cleans up after the block that it yields to"))
+        Some(function.site("cleans up after the block that it yields to"))
     };
     let mut sites: Vec<_> = project.types.iter().filter_map(releases).collect();
     sites.extend(project.functions().filter_map(yields));
@@ -126,23 +126,26 @@ pub fn builder<'a>(project: &Project<'a>) -> Vec<Site<'a>> {
         changes && method.returns.contains(&Value::Path("self".into()))
     };
     let judge = |it: &Type<'a>| {
-        let setters = Some(it.methods.iter().filter(|it| chains(it)).count()).filter(|n| *n > 1)?;
-        it.methods.iter().filter(|method| !chains(method)).find_map(|method| {
-            let made = method
-                .returns
-                .iter()
-                .filter_map(|value| project.constructed(value, method, it.file));
-            let declared =
-                method.return_types.iter().filter_map(|name| project.named(name, it.file));
-            let finishes =
-                |_: &&Type| method.parameters.is_empty() && method.returns.iter().all(is_fresh);
-            let product =
-                made.chain(declared.filter(finishes)).find(|made| made.name != it.name)?;
-            let (name, last, product) = (it.name, &method.name, product.name);
-            Some(it.site(format!(
-                "`{name}` chains {setters} setters, and `{last}` makes a `{product}`"
-            )))
-        })
+        let setters = Some(it.methods.iter().filter(|it| chains(it)).count())
+            .filter(|n| *n > 1 && n * 3 >= it.methods.len())?;
+        it.methods.iter().filter(|method| !chains(method) && !method.is_special()).find_map(
+            |method| {
+                let made = method
+                    .returns
+                    .iter()
+                    .filter_map(|value| project.constructed(value, method, it.file));
+                let declared =
+                    method.return_types.iter().filter_map(|name| project.named(name, it.file));
+                let finishes =
+                    |_: &&Type| method.parameters.is_empty() && method.returns.iter().all(is_fresh);
+                let product =
+                    made.chain(declared.filter(finishes)).find(|made| made.name != it.name)?;
+                let (name, last, product) = (it.name, &method.name, product.name);
+                Some(it.site(format!(
+                    "`{name}` chains {setters} setters, and `{last}` makes its `{product}`"
+                )))
+            },
+        )
     };
     project.types.iter().filter_map(judge).collect()
 }
@@ -153,8 +156,8 @@ fn is_fresh(value: &Value) -> bool {
 }
 
 fn uses<'a>(project: &Project<'a>, construct: Construct, what: &str) -> Vec<Site<'a>> {
-    let site = |(file, function): (&'a Outline, &'a Function)| {
-        Some(Site { line: function.line_of(construct)?, ..function.site(file, what) })
+    let site = |(_, function): (_, &'a Function)| {
+        Some(Site { line: function.line_of(construct)?, ..function.site(what) })
     };
     project.functions().filter_map(site).collect()
 }

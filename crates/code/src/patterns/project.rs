@@ -13,7 +13,7 @@ pub struct Project<'a> {
     pub files: Vec<&'a Outline>,
     pub types: Vec<Type<'a>>,
     by_name: HashMap<(Language, &'a str), Vec<usize>>,
-    implementers: HashMap<(Language, &'a str), Vec<usize>>,
+    by_method: HashMap<(Language, &'a str), Vec<usize>>,
 }
 
 pub struct Type<'a> {
@@ -37,19 +37,15 @@ pub struct Field<'a> {
 impl<'a> Project<'a> {
     pub fn new(outlines: &'a [Outline]) -> Self {
         let files = outlines.iter().filter(|file| !is_test_file(&file.path)).collect();
-        let mut project = Self {
-            files,
-            types: Vec::new(),
-            by_name: HashMap::new(),
-            implementers: HashMap::new(),
-        };
+        let mut project =
+            Self { files, types: Vec::new(), by_name: HashMap::new(), by_method: HashMap::new() };
         project.declare_types();
         project.add_members();
         project.infer_go_interfaces();
         for (index, it) in project.types.iter().enumerate() {
-            for base in &it.bases {
-                let key = (family(it.file.language), *base);
-                project.implementers.entry(key).or_default().push(index);
+            for name in it.methods.iter().map(|it| it.name.as_str()).collect::<BTreeSet<_>>() {
+                let key = (family(it.file.language), name);
+                project.by_method.entry(key).or_default().push(index);
             }
         }
         project
@@ -64,9 +60,23 @@ impl<'a> Project<'a> {
         self.index_of(name, file).map(|index| &self.types[index])
     }
 
-    pub fn implementers(&self, of: &Type<'a>) -> Vec<&Type<'a>> {
-        let indices = self.implementers.get(&(family(of.file.language), of.name));
-        indices.into_iter().flatten().map(|&index| &self.types[index]).collect()
+    /// The concrete types that have a method of this name, in the language of `file`.
+    pub fn offering(&self, method: &'a str, file: &Outline) -> impl Iterator<Item = &Type<'a>> {
+        let indices = self.by_method.get(&(family(file.language), method));
+        indices.into_iter().flatten().map(|&index| &self.types[index]).filter(|it| !it.is_interface)
+    }
+
+    /// The project's types that a field's own type names.
+    pub fn types_of(
+        &self,
+        holder: &Type<'a>,
+        field: &Field<'a>,
+    ) -> impl Iterator<Item = &Type<'a>> {
+        // In Rust a trait needs `dyn`; without it, this is another crate's type of the same name.
+        let takes_traits =
+            holder.file.language != Language::Rust || field.types.iter().any(|it| it == "dyn");
+        let named = field.types.iter().filter_map(|name| self.named(name, holder.file));
+        named.filter(move |it| takes_traits || !it.is_interface)
     }
 
     /// The project's type that `value` is a fresh instance of.
@@ -203,8 +213,13 @@ impl<'a> Type<'a> {
 }
 
 impl Function {
-    pub(super) fn site<'a>(&self, file: &'a Outline, what: &str) -> Site<'a> {
-        Site { file: &file.path, line: self.line, indicator: format!("{} {what}", self.title()) }
+    pub(super) fn site(&self, what: &str) -> Site<'_> {
+        Site { file: &self.file, line: self.line, indicator: format!("{} {what}", self.title()) }
+    }
+
+    /// The language asks for it, so it says nothing about a type's purpose.
+    pub(super) fn is_special(&self) -> bool {
+        self.name.starts_with("__") || matches!(self.name.as_str(), "constructor" | "new")
     }
 
     pub(super) fn sets_own_field(&self) -> bool {

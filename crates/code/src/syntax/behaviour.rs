@@ -33,7 +33,7 @@ impl Outline {
                 function.tested.extend(tested.flatten());
             }
             _ if values::is_function_literal(node) => {
-                return Scope { nested: true, member_of: None, ..scope };
+                return scope.inside(node);
             }
             _ => {}
         }
@@ -55,6 +55,18 @@ impl Function {
             let paths = [Some(collection), copied].into_iter().flatten();
             let mut paths = paths.filter_map(|node| values::path(node, scope));
             call.on_each_of = paths.find(|path| path.starts_with("self."));
+        }
+        if let Some(wrapper) =
+            scope.wrapper.filter(|_| self.parameter(first_name(&call.path)).is_some())
+        {
+            let given: Vec<_> = node.field("arguments").into_iter().flat_map(Node::words).collect();
+            let own =
+                declarations::parameters(wrapper).into_iter().flat_map(declarations::bindings);
+            let own: Vec<_> =
+                own.map(|it| it.name.trim_start_matches(['*', '.']).to_owned()).collect();
+            call.forwards = own.iter().all(|name| given.contains(&name.as_str()))
+                && (!own.is_empty()
+                    || given.iter().all(|word| matches!(*word, "this" | "arguments")));
         }
         self.calls.push(call);
     }

@@ -132,7 +132,7 @@ impl Outline {
         if owner.is_none() && scope.function != 0 {
             let assignment = Assignment { target: name.into(), value: Value::Function };
             self.functions[scope.function].assignments.push(assignment);
-            self.visit_children(function, Scope { nested: true, ..scope });
+            self.visit_children(function, scope.inside(function));
             return true;
         }
 
@@ -149,6 +149,7 @@ impl Outline {
         let mut record = Function {
             name: name.into(),
             owner,
+            file: self.path.clone(),
             line: node.line(),
             parameters: parameters.iter().copied().flat_map(bindings).collect(),
             return_types: type_words(function.any_field(&["return_type", "result"])),

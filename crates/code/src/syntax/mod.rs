@@ -48,7 +48,7 @@ pub fn outline(path: &str, language: Language, source: &str) -> Result<Outline, 
         imports: Vec::new(),
         entry_points: Vec::new(),
         types: Vec::new(),
-        functions: vec![Function { line: 1, ..Function::default() }],
+        functions: vec![Function { file: path.into(), line: 1, ..Function::default() }],
     };
     let root = Node::root(&tree, source);
     outline.visit_children(root, Scope::default());
@@ -86,6 +86,8 @@ struct Scope<'a> {
     function: usize,
     /// Inside a function literal within that function.
     nested: bool,
+    /// That function literal, unless it lies within yet another.
+    wrapper: Option<Node<'a>>,
     /// An index into the outline's types, directly inside that type's body.
     member_of: Option<usize>,
     /// What a Go method calls its own object.
@@ -94,7 +96,11 @@ struct Scope<'a> {
     each: Option<(Node<'a>, Node<'a>)>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    fn inside(self, literal: Node<'a>) -> Self {
+        Self { nested: true, wrapper: (!self.nested).then_some(literal), member_of: None, ..self }
+    }
+
     fn is_top_level(self) -> bool {
         self.function == 0 && !self.nested
     }

@@ -94,6 +94,13 @@ pub fn value(mut node: Node, scope: Scope) -> Value {
                 let Some(path) = path(node, scope) else { return Value::Other };
                 match arguments(node).first() {
                     Some(content) if CONTAINERS.contains(&path.as_str()) => *content,
+                    Some(inner) if last_name(&path) == "update_wrapper" => *inner,
+                    Some(_)
+                        if last_name(&path) == "cast"
+                            && let [_, inner] = arguments(node)[..] =>
+                    {
+                        inner
+                    }
                     // Go wraps a function literal in a conversion to give it methods.
                     Some(only) if only.kind() == "func_literal" => return Value::Function,
                     _ => return Value::Call(path),
@@ -129,7 +136,7 @@ pub fn call(node: Node, scope: Scope) -> Option<Call> {
         path: path(node, scope)?,
         arguments: arguments(node).into_iter().take(8).map(|node| value(node, scope)).collect(),
         line: node.line(),
-        nested: scope.nested,
+        forwards: false,
         on_each_of: None,
     })
 }

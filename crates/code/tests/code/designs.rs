@@ -106,6 +106,17 @@ fn a_strategy_needs_two_implementations_and_a_user() {
 }
 
 #[test]
+fn untyped_code_shows_strategies_and_adapters_by_its_methods() {
+    let sale = "class Flat { of(n) {} } class Sale { of(n) {} }
+        class Till { constructor(price) { this.price = price } sum() { return this.price.of(1) } }";
+    finds(Design::Strategy, "a.js", sale);
+    let card = "class Cash { pay() {} }
+        class Card { constructor(bank) { this.bank = bank } pay() { this.bank.debit() } }";
+    finds(Design::Adapter, "a.js", card);
+    refuses(Design::Adapter, "a.js", &card.replace("class Cash { pay() {} }", ""));
+}
+
+#[test]
 fn an_observer_calls_what_was_registered() {
     finds(
         Design::Observer,
@@ -220,6 +231,15 @@ fn a_decorator_wraps_something_of_its_own_shape() {
         Design::Decorator,
         "a.py",
         "def decorator(n):\n    def wrapper(m):\n        return n.bit_length() + m\n    return wrapper\n",
+    );
+}
+
+#[test]
+fn a_function_that_merely_uses_a_callback_decorates_nothing() {
+    refuses(
+        Design::Decorator,
+        "a.js",
+        "function map(pick) { return list => list.map(item => pick(item)) }",
     );
 }
 
