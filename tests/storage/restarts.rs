@@ -33,6 +33,24 @@ fn totals_window_and_patterns_come_back_without_the_logs() {
 }
 
 #[test]
+fn a_restart_lists_the_same_queue_unless_a_project_changed_meanwhile() {
+    let home = Home::new();
+    let project = home.project("shop");
+    log_stumbles(&home, &project, "mypy", 30);
+    let daemon = home.start();
+    let before = home.candidates();
+    daemon.stop();
+
+    let daemon = home.start();
+    assert_eq!(home.candidates(), before);
+    daemon.stop();
+
+    home.write(project.join("CLAUDE.md"), before[0]["action"].as_str().unwrap());
+    let _daemon = home.start();
+    assert!(home.candidates().is_empty());
+}
+
+#[test]
 fn questions_write_nothing_and_no_file_is_open_to_others() {
     let home = Home::new();
     log_stumbles(&home, &home.project("shop"), "mypy", 3);

@@ -19,9 +19,12 @@ use crate::switches::Switches;
 const QUIET_SPELL: Duration = Duration::from_millis(300);
 /// or this long after the first change, so that a busy agent cannot put it off.
 const LONGEST_DELAY: Duration = Duration::from_millis(1200);
-/// After a start, stored results answer `status` while the evidence waits this long on disk.
+/// After a start, stored results answer `status` and `list` while the evidence waits this long on disk.
 const FIRST_UPKEEP: SignedDuration = SignedDuration::from_secs(2);
-const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_hours(1);
+pub(crate) const UPKEEP_INTERVAL: SignedDuration = SignedDuration::from_hours(1);
+/// Unasked, finding patterns takes at most one part in this many of a core, however long the history.
+const REST_FACTOR: u32 = 20;
+const LONGEST_REST: Duration = Duration::from_secs(30);
 const RETRY_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Reads logs, keeps evidence and decisions, and answers requests, all on its caller's thread.
@@ -51,6 +54,7 @@ pub(crate) struct Freshness {
     pub honours_exclusions: bool,
     /// When the first and the latest change came that the ledger does not reflect yet.
     pub changes: Option<(Instant, Instant)>,
+    rests_until: Option<Instant>,
 }
 
 /// What `status` warns of.
@@ -188,7 +192,12 @@ impl Engine {
             self.next_upkeep = now + UPKEEP_INTERVAL;
             self.upkeep().map(drop)
         } else if self.evaluation_due().is_some_and(|due| due <= Instant::now()) {
-            self.evaluate()
+            // The first time builds every cluster, and says nothing about the cost of the next.
+            let (began, is_first) = (Instant::now(), !self.freshness.has_evaluated);
+            self.evaluate()?;
+            let rest = (began.elapsed() * REST_FACTOR).min(LONGEST_REST);
+            self.freshness.rests_until = (!is_first).then_some(began + rest);
+            Ok(())
         } else {
             Ok(())
         }
@@ -196,7 +205,7 @@ impl Engine {
 
     fn evaluation_due(&self) -> Option<Instant> {
         let (first, latest) = self.freshness.changes?;
-        Some((latest + QUIET_SPELL).min(first + LONGEST_DELAY))
+        Some((latest + QUIET_SPELL).min(first + LONGEST_DELAY)).max(self.freshness.rests_until)
     }
 }
 

@@ -24,6 +24,15 @@ use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::pipeline::Depth;
 
+/// What an answer is made from.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    /// `status`, which waits for no lock and no long read.
+    Counts,
+    Candidates,
+    Evidence,
+}
+
 /// Answers a request that needs no daemon, without opening the database.
 pub fn answer_once(folders: &Folders, request: Request) -> Response {
     match request {
@@ -44,11 +53,12 @@ impl Engine {
     pub fn answer(&mut self, request: Request) -> Response {
         if let Request::Status { at_once } = request {
             if !at_once {
-                self.catch_up(Depth::Settings);
+                self.catch_up(Need::Counts);
             }
             return Answer::of(&self.status());
         }
-        self.catch_up(Depth::Surroundings);
+        let is_listing = matches!(request, Request::List { all: false, project: None, .. });
+        self.catch_up(if is_listing { Need::Candidates } else { Need::Evidence });
         self.dispatch(request).map_err(|failure| match failure {
             Failure::Refused(refusal) => refusal,
             Failure::Storage(ref cause) => {
@@ -63,29 +73,31 @@ impl Engine {
     }
 
     /// A failure of storage shows in `status`, and the answer then comes from what is in memory.
-    fn catch_up(&mut self, depth: Depth) {
-        let Err(failure) = self.try_to_catch_up(depth) else { return };
+    fn catch_up(&mut self, need: Need) {
+        let Err(failure) = self.try_to_catch_up(need) else { return };
         self.cope_with(&failure);
         let has_recovered = self.troubles.storage.is_none();
-        if let Some(Err(failure)) = has_recovered.then(|| self.try_to_catch_up(depth)) {
+        if let Some(Err(failure)) = has_recovered.then(|| self.try_to_catch_up(need)) {
             self.cope_with(&failure);
         }
     }
 
-    fn try_to_catch_up(&mut self, depth: Depth) -> Result<()> {
-        // Stored results are enough for `status`, which waits for no lock and no long read.
-        let is_status = depth == Depth::Settings;
-        if self.troubles.storage.is_some() || !is_status && !self.troubles.files.is_empty() {
+    fn try_to_catch_up(&mut self, need: Need) -> Result<()> {
+        let is_quick = need == Need::Counts;
+        if self.troubles.storage.is_some() || !is_quick && !self.troubles.files.is_empty() {
             self.retry()?;
         }
-        self.look_around(depth);
-
-        if is_status && self.is_in_long_read() {
+        self.look_around(if is_quick { Depth::Settings } else { Depth::Surroundings });
+        if is_quick && self.is_in_long_read() {
             return Ok(());
         }
         self.read_backlog()?;
-        let lacks_evidence = !is_status && !self.freshness.has_evaluated;
-        if self.freshness.changes.is_some() || lacks_evidence {
+        let has_enough = match need {
+            Need::Counts => true,
+            Need::Candidates => self.freshness.has_evaluated || self.can_trust_stored_queue(),
+            Need::Evidence => self.freshness.has_evaluated,
+        };
+        if self.freshness.changes.is_some() || !has_enough {
             self.evaluate()?;
         }
         Ok(())

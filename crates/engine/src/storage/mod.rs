@@ -3,6 +3,7 @@
 mod backup;
 mod decisions;
 mod recovery;
+mod stop;
 
 use jiff::Timestamp;
 use patternd_model::Settings;
@@ -16,6 +17,7 @@ pub(crate) use recovery::{Stored, damaged_files};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::Entry;
+use stop::CleanStop;
 
 const TALLY: &str = "tally";
 const SWITCHES: &str = "switches";
@@ -31,6 +33,8 @@ pub(crate) struct Tally {
     pub settings: Settings,
     /// The release whose stored patterns reflect the stored evidence and settings, if they do.
     pub evaluated_by: Option<String>,
+    /// Cleared by the next write.
+    pub clean_stop: Option<CleanStop>,
 }
 
 /// What is in memory and not yet on disk, besides the ledger's own changes.
@@ -55,7 +59,12 @@ impl Engine {
     /// Stores offsets and all that was derived from their lines in one transaction.
     /// Writes nothing when nothing has changed.
     pub(crate) fn save(&mut self) -> Result<()> {
+        self.save_with(None)
+    }
+
+    fn save_with(&mut self, clean_stop: Option<CleanStop>) -> Result<()> {
         let tally = Tally {
+            clean_stop,
             read: self.pipeline.totals,
             notices: self.tally.notices.clone(),
             settings: self.pipeline.settings().clone(),
