@@ -89,12 +89,27 @@ fn a_database_that_was_cut_short_or_deleted_loses_no_decision() {
 }
 
 #[test]
+fn decisions_outlast_the_loss_of_the_write_ahead_log() {
+    let Decided { home, approved, rejected, .. } = Decided::new();
+    let daemon = home.start();
+    home.ctl(&["retire", &approved]).success();
+    home.ctl(&["undo", &rejected]).success();
+    daemon.kill();
+
+    home.write(home.folders().data.join("patternd.db-wal"), "not a log ".repeat(500));
+    let _daemon = home.start();
+
+    assert_eq!(home.only_candidate(), rejected);
+    assert_eq!(home.json(&["show", &approved])["review"], "rejected");
+}
+
+#[test]
 fn a_damaged_copy_is_made_again_and_the_loss_of_both_is_not_silent() {
     let decided = Decided::new();
     let (home, folders) = (&decided.home, decided.home.folders());
     let copy = home.write(folders.data.join("decisions.json"), "{\"vers");
     let daemon = home.start();
-    assert!(home.candidates().is_empty());
+    assert_eq!(home.json(&["show", &decided.rejected])["review"], "rejected");
     assert!(home.read(&copy).contains(&decided.rejected));
     daemon.stop();
 

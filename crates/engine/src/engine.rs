@@ -35,6 +35,8 @@ pub struct Engine {
     pub(crate) pipeline: Pipeline,
     pub(crate) ledger: Ledger,
     pub(crate) switches: Switches,
+    /// Of the latest copy of the decisions.
+    pub(crate) revision: u64,
     pub(crate) tally: Tally,
     pub(crate) unsaved: Unsaved,
     pub(crate) freshness: Freshness,
@@ -84,13 +86,14 @@ impl Engine {
         folders: Folders,
         clock: impl Fn() -> Timestamp + Send + 'static,
     ) -> std::result::Result<Self, Error> {
-        let Stored { store, entries, switches, tally, cursors } = Stored::open(&folders)?;
+        let Stored { store, entries, switches, revision, tally, cursors } = Stored::open(&folders)?;
         let mut engine = Self {
             store,
             tailer: Tailer::new(roots(&folders, &switches), cursors),
             pipeline: Pipeline::new(tally.settings.clone(), &folders),
             ledger: Ledger::new(entries),
             switches,
+            revision,
             tally,
             unsaved: Unsaved::default(),
             freshness: Freshness::default(),

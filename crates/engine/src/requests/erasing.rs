@@ -53,6 +53,7 @@ impl Engine {
         (self.ledger, self.tally) = (Ledger::default(), Tally::default());
         self.tailer.restore([]);
         self.resume();
+        self.save()?;
         self.remove_traces()?;
         Ok(erased)
     }

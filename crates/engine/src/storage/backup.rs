@@ -8,10 +8,12 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use patternd_model::{Folders, files};
-use patternd_store::{Error, Result};
+use patternd_store::{Durability, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::{Entry, Ledger};
+use super::REVISION;
+use crate::Engine;
+use crate::ledger::Entry;
 use crate::switches::Switches;
 
 const VERSION: i64 = 1;
@@ -19,45 +21,65 @@ const VERSION: i64 = 1;
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Backup<'a> {
     version: i64,
+    /// Rises with each copy, and goes into the database first. So a database with a lower one has
+    /// lost changes, as it does without a sign when its write-ahead log is damaged.
+    pub revision: u64,
     pub switches: Cow<'a, Switches>,
     pub patterns: Vec<Cow<'a, Entry>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Head {
     version: i64,
+    revision: u64,
 }
 
 pub(super) fn path(folders: &Folders) -> PathBuf {
     folders.data.join("decisions.json")
 }
 
-pub(super) fn read(folders: &Folders) -> Result<Backup<'static>> {
+/// The copy, if there is one and it is later than `revision`.
+pub(super) fn read_after(revision: u64, folders: &Folders) -> Result<Option<Backup<'static>>> {
     let bytes = match fs::read(path(folders)) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Backup::default()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
         other => other.map_err(|cause| Error::Unavailable(cause.to_string()))?,
     };
-    match serde_json::from_slice::<Head>(&bytes)?.version {
-        found if found > VERSION => Err(Error::Newer { found, known: VERSION }),
-        _ => Ok(serde_json::from_slice(&bytes)?),
+    match serde_json::from_slice::<Head>(&bytes)? {
+        Head { version, .. } if version > VERSION => {
+            Err(Error::Newer { found: version, known: VERSION })
+        }
+        head if head.revision > revision => Ok(Some(serde_json::from_slice(&bytes)?)),
+        _ => Ok(None),
     }
 }
 
-/// Leaves a copy that is already right alone.
-pub(super) fn write(folders: &Folders, ledger: &Ledger, switches: &Switches) -> Result<()> {
-    let chosen = ledger.entries().filter(|entry| entry.holds_a_choice());
-    let backup = Backup {
-        version: VERSION,
-        switches: Cow::Borrowed(switches),
-        patterns: chosen.map(Cow::Borrowed).collect(),
-    };
-    let (path, bytes) = (path(folders), serde_json::to_vec(&backup)?);
-    let is_current = match fs::read(&path) {
-        Ok(stored) => stored == bytes,
-        Err(_) => backup.patterns.is_empty() && *switches == Switches::default(),
-    };
-    if is_current {
-        return Ok(());
+impl Engine {
+    /// Leaves a copy that is already right alone.
+    pub(super) fn back_up(&mut self) -> Result<()> {
+        let backup = self.backup(self.revision);
+        let is_current = match fs::read(path(&self.folders)) {
+            Ok(stored) => stored == serde_json::to_vec(&backup)?,
+            Err(_) => backup.patterns.is_empty() && self.switches == Switches::default(),
+        };
+        if is_current {
+            return Ok(());
+        }
+        let next = self.revision + 1;
+        self.store.write(Durability::PowerLoss, |store| store.put_document(REVISION, &next))?;
+        self.write_next_backup()
     }
-    files::write_atomically(&path, &bytes).map_err(|cause| Error::Unavailable(cause.to_string()))
+
+    pub(super) fn write_next_backup(&mut self) -> Result<()> {
+        self.revision += 1;
+        let bytes = serde_json::to_vec(&self.backup(self.revision))?;
+        let written = files::write_atomically(&path(&self.folders), &bytes);
+        written.map_err(|cause| Error::Unavailable(cause.to_string()))
+    }
+
+    fn backup(&self, revision: u64) -> Backup<'_> {
+        let chosen = self.ledger.entries().filter(|entry| entry.holds_a_choice());
+        let (switches, patterns) = (Cow::Borrowed(&self.switches), chosen.map(Cow::Borrowed));
+        Backup { version: VERSION, revision, switches, patterns: patterns.collect() }
+    }
 }

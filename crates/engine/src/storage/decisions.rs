@@ -4,7 +4,7 @@ use patternd_draft::Refusal;
 use patternd_model::PatternId;
 use patternd_store::Durability;
 
-use super::SWITCHES;
+use super::{REVISION, SWITCHES};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Done, Entry};
@@ -83,11 +83,9 @@ impl Engine {
 
     /// Erases everything but the switches, and so has the logs read again.
     pub(crate) fn clear_store(&mut self) -> Result<()> {
-        // The copy goes first, or a crash could let it bring decisions back.
-        super::backup::write(&self.folders, &Default::default(), &self.switches)?;
-        self.unsaved.backup = true;
         Ok(self.store.write(Durability::PowerLoss, |store| {
             store.clear()?;
+            store.put_document(REVISION, &self.revision)?;
             store.put_document(SWITCHES, &self.switches)
         })?)
     }

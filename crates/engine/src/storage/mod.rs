@@ -21,6 +21,7 @@ use stop::CleanStop;
 
 const TALLY: &str = "tally";
 const SWITCHES: &str = "switches";
+const REVISION: &str = "revision";
 
 /// The running figures. Stored: add fields with defaults, but never rename or drop one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,7 +95,7 @@ impl Engine {
             self.ledger.unsaved.clear();
         }
         if self.unsaved.backup {
-            backup::write(&self.folders, &self.ledger, &self.switches)?;
+            self.back_up()?;
             self.unsaved = Unsaved::default();
         }
         Ok(())

@@ -1,6 +1,5 @@
 //! Opens the database, and replaces one that is damaged or gone without losing a decision.
 
-use std::borrow::Cow;
 use std::fs;
 use std::path::PathBuf;
 
@@ -11,7 +10,7 @@ use patternd_protocol::Error as Refusal;
 use patternd_sources::{Cursor, LogId};
 use patternd_store::{Durability, Error, Result, Store};
 
-use super::{SWITCHES, TALLY, Tally, backup};
+use super::{REVISION, SWITCHES, TALLY, Tally, backup};
 use crate::Engine;
 use crate::ledger::{Entry, Ledger};
 use crate::switches::Switches;
@@ -23,6 +22,7 @@ pub(crate) struct Stored {
     pub store: Store,
     pub entries: Vec<Entry>,
     pub switches: Switches,
+    pub revision: u64,
     pub tally: Tally,
     pub cursors: Vec<(LogId, Cursor)>,
 }
@@ -39,13 +39,11 @@ impl Stored {
     fn load(folders: &Folders) -> Result<Self> {
         create_private_folder(&folders.data).map_err(unavailable)?;
         let mut store = Store::open(&folders.database())?;
-        let switches = match store.document(SWITCHES)? {
-            Some(switches) => switches,
-            None => fill_from_backup(&mut store, folders)?,
-        };
+        catch_up_with_backup(&mut store, folders)?;
         Ok(Self {
             entries: store.patterns()?,
-            switches,
+            switches: store.document(SWITCHES)?.unwrap_or_default(),
+            revision: store.document(REVISION)?.unwrap_or_default(),
             tally: store.document(TALLY)?.unwrap_or_default(),
             cursors: store
                 .cursors()?
@@ -67,12 +65,13 @@ impl Stored {
 impl Engine {
     /// Starts on a new database, with the decisions that are in memory.
     pub(super) fn recover(&mut self, damage: &Error) -> std::result::Result<(), Refusal> {
-        let replaced = backup::write(&self.folders, &self.ledger, &self.switches)
+        let replaced = self
+            .write_next_backup()
             .and_then(|()| self.store.close())
             .and_then(|()| Stored::replace(&self.folders, damage));
         let stored = replaced.map_err(|cause| refusal(&self.folders, &cause))?;
         (self.store, self.switches, self.tally) = (stored.store, stored.switches, stored.tally);
-        self.ledger = Ledger::new(stored.entries);
+        (self.ledger, self.revision) = (Ledger::new(stored.entries), stored.revision);
         self.tailer.restore(stored.cursors);
         self.troubles.storage = None;
         self.resume();
@@ -89,27 +88,32 @@ pub(crate) fn damaged_files(folders: &Folders) -> Vec<PathBuf> {
     paths
 }
 
-/// Only a new database has no switches, so storing them marks this as done.
-fn fill_from_backup(store: &mut Store, folders: &Folders) -> Result<Switches> {
-    let backup = match backup::read(folders) {
-        Err(Error::Damaged(_)) => {
+/// Gives a database that is new, or has lost its latest changes, the decisions from the copy.
+fn catch_up_with_backup(store: &mut Store, folders: &Folders) -> Result<()> {
+    let revision: Option<u64> = store.document(REVISION)?;
+    let backup = match backup::read_after(revision.unwrap_or(0), folders) {
+        Ok(Some(backup)) => backup,
+        Err(Error::Damaged(_)) if revision.is_none() => {
             let aside = place_for_damaged(folders, "json");
             tracing::error!("the copy of your decisions is damaged too; see {}", aside.display());
-            fs::rename(backup::path(folders), aside).map_err(unavailable)?;
-            backup::Backup::default()
+            return fs::rename(backup::path(folders), aside).map_err(unavailable);
         }
-        other => other?,
+        // A damaged copy is written again from the database.
+        Ok(None) | Err(Error::Damaged(_)) => return Ok(()),
+        Err(other) => return Err(other),
     };
-    let durability =
-        if backup.patterns.is_empty() { Durability::Crash } else { Durability::PowerLoss };
-    store.write(durability, |store| {
+    let tally: Tally = store.document(TALLY)?.unwrap_or_default();
+    let outdated = store.patterns::<Entry>()?.into_iter().filter(Entry::holds_a_choice);
+    store.write(Durability::PowerLoss, |store| {
+        outdated.into_iter().try_for_each(|entry| store.remove_pattern(entry.id()))?;
         backup.patterns.iter().try_for_each(|entry| store.put_pattern(entry.id(), entry))?;
-        store.put_document(SWITCHES, &backup.switches)
+        let tally = Tally { evaluated_by: None, clean_stop: None, ..tally };
+        store.put_document(TALLY, &tally)?;
+        store.put_document(SWITCHES, &backup.switches)?;
+        store.put_document(REVISION, &backup.revision)
     })?;
-    if !backup.patterns.is_empty() {
-        tracing::warn!("recovered {}", count(backup.patterns.len(), "decision"));
-    }
-    Ok(Cow::into_owned(backup.switches))
+    tracing::warn!("recovered {} from their copy", count(backup.patterns.len(), "decision"));
+    Ok(())
 }
 
 fn place_for_damaged(folders: &Folders, extension: &str) -> PathBuf {
