@@ -1,7 +1,6 @@
 //! Every end-to-end test, in one executable. They drive the real programs in scratch homes.
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a helper fails its test by panicking")]
 
-#[allow(dead_code, unused_imports)]
 mod support;
 
 mod detecting;

@@ -9,7 +9,12 @@ fn reported() -> Home {
     home.log_fix(&shop, "pytest tests", "zsh:1: command not found: pytest", "uv run pytest tests");
     let _daemon = home.start();
     home.ctl(&["approve", &home.only_candidate()]).success();
-    home.log_fix(&shop, "make docs", &format!("error: no module named {MARKUP}"), "uv run make docs");
+    home.log_fix(
+        &shop,
+        "make docs",
+        &format!("error: no module named {MARKUP}"),
+        "uv run make docs",
+    );
     let long = "x".repeat(300);
     home.write(
         "i.md",

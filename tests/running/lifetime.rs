@@ -118,9 +118,7 @@ fn a_socket_path_that_is_too_long_is_named_with_its_remedy() {
 #[test]
 fn without_a_desktop_a_first_read_of_forty_candidates_is_one_log_line() {
     let home = Home::new();
-    for number in 0..40 {
-        home.log_candidate(&format!("shop{number}"));
-    }
+    home.log_candidates("shop", 40);
     let mut daemon = home.start();
 
     assert!(daemon.wait_for_log("new candidate").contains("40 new candidates"));

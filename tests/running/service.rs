@@ -17,9 +17,7 @@ impl Drop for Cleanup<'_> {
 fn start_names_the_agents_the_best_three_and_the_next_command() {
     let home = Home::new();
     let _cleanup = Cleanup(&home);
-    for project in ["shop", "blog", "wiki", "chat"] {
-        home.log_candidate(project);
-    }
+    home.log_candidates("shop", 4);
 
     let run = home.ctl(&["start"]).success().says("Found claude-code (12 logs)");
 

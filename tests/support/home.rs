@@ -105,6 +105,17 @@ impl Home {
         root
     }
 
+    /// Logs what makes `number` candidates in one project, no two about the same thing.
+    pub fn log_candidates(&self, project: &str, number: u8) {
+        let root = self.project(project);
+        for index in 0..number {
+            let word = String::from_iter([index / 26, index % 26].map(|n| char::from(b'a' + n)));
+            let (tool, variable) = (format!("{word}tool"), format!("{}_KIT", word.to_uppercase()));
+            let error = format!("error: {variable} is not set");
+            self.log_fix(&root, &tool, &error, &format!("{variable}=on {tool}"));
+        }
+    }
+
     /// Writes a shell script that can be run.
     pub fn script(&self, path: &str, body: &str) -> PathBuf {
         // Copied by another process: a file that one of our threads holds open for writing

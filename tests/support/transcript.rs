@@ -47,12 +47,6 @@ impl Transcript {
         new
     }
 
-    /// Moves the clock to `time`.
-    pub fn at(&mut self, time: Timestamp) -> &mut Self {
-        self.clock = time;
-        self
-    }
-
     pub fn prompt(&mut self, text: &str) -> &mut Self {
         match self.format {
             Format::Claude => self.claude_message("user", text.into()),

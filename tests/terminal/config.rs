@@ -30,6 +30,15 @@ fn get_prints_the_bare_value_and_unset_brings_back_the_default() {
 }
 
 #[test]
+fn get_and_set_may_be_left_out() {
+    let home = Home::new();
+
+    home.ctl(&["config", "notifications", "off"]).success();
+
+    assert_eq!(home.ctl(&["config", "notifications"]).stdout, "false\n");
+}
+
+#[test]
 fn a_bad_key_or_value_is_named_and_nothing_is_written() {
     let home = Home::new();
 

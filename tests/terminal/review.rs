@@ -1,10 +1,9 @@
 //! `review` and `edit`, with answers from a pipe.
 
-use crate::support::{Daemon, Home, Transcript};
+use crate::support::{Daemon, Home, Transcript, days_ago};
 
 pub fn two_candidates(home: &Home) -> (Daemon, [String; 2]) {
-    home.log_candidate("shop");
-    home.log_candidate("blog");
+    home.log_candidates("shop", 2);
     let daemon = home.start();
     let id = |candidate: &serde_json::Value| candidate["id"].as_str().unwrap().to_owned();
     (daemon, home.candidates().iter().map(id).collect::<Vec<_>>().try_into().unwrap())
@@ -94,6 +93,19 @@ fn an_edit_is_shown_again_and_then_installed() {
 }
 
 #[test]
+fn an_edit_after_a_refinement_starts_from_the_refined_draft() {
+    let mut home = Home::new();
+    set_editor(&mut home, "- Mind the fixtures.");
+    home.configure("refine_command = 'cat > /dev/null; echo \"- Run the tests through uv.\"'");
+    let (_daemon, id) = one_candidate(&home);
+
+    home.ctl_with_input(&["review"], "f\ne\nq\n").success();
+
+    let draft = home.json(&["show", &id])["draft"].take();
+    assert_eq!(draft, "- Run the tests through uv.\n- Mind the fixtures.\n");
+}
+
+#[test]
 fn a_refused_edit_is_not_lost() {
     let mut home = Home::new();
     set_editor(&mut home, "- Mind the fixtures. See @notes.md");
@@ -136,4 +148,26 @@ fn an_ignored_instinct_can_be_kept_or_retired() {
         assert_eq!(home.join(file.as_str().unwrap()).exists(), still_installed);
         home.ctl(&["review"]).success().says("No candidate is waiting");
     }
+}
+
+#[test]
+fn new_evidence_for_a_skill_is_shown_as_a_diff_and_applied_only_on_request() {
+    let home = Home::new();
+    let steps = ["just freeze", "just bundle assets", "just upload preview", "just tag preview"];
+    let log_request = |day, steps: &[&str]| {
+        let mut session = Transcript::claude(home.project("shop"), days_ago(day));
+        session.prompt("publish a preview build");
+        home.log(steps.iter().fold(&mut session, |session, step| session.shell(step)));
+    };
+    (20..24).for_each(|day| log_request(day, &steps[..3]));
+    let _daemon = home.start();
+    let skill = home.json(&["approve", &home.only_candidate()])["written"][0].take();
+    let installed = || home.read(skill.as_str().unwrap());
+    (1..9).for_each(|day| log_request(day, &steps));
+
+    home.ctl_with_input(&["review"], "s\n").success().says("+ 4. `just tag preview`");
+    assert!(!installed().contains("just tag"));
+
+    home.ctl_with_input(&["review"], "u\n").success().says("1 updated");
+    assert!(installed().contains("just tag"));
 }

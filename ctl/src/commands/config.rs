@@ -17,6 +17,11 @@ use crate::terminal::{Column, Page, Table, bold, dim, plain, words};
 pub struct Config {
     #[command(subcommand)]
     action: Option<Action>,
+    /// Short for `get KEY`
+    #[arg(value_parser = known_keys(), hide_possible_values = true)]
+    key: Option<String>,
+    /// Short for `set KEY VALUE`
+    value: Option<String>,
 }
 
 #[derive(clap::Subcommand)]
@@ -44,15 +49,27 @@ enum Action {
 #[derive(clap::Args)]
 struct Key {
     /// As `patternctl config` lists it
-    #[arg(value_name = "KEY", hide_possible_values = true)]
-    #[arg(value_parser = PossibleValuesParser::new(SETTING_KEYS.iter().map(|key| key.name)))]
+    #[arg(value_name = "KEY", value_parser = known_keys(), hide_possible_values = true)]
     name: String,
 }
 
+fn known_keys() -> PossibleValuesParser {
+    PossibleValuesParser::new(SETTING_KEYS.iter().map(|key| key.name))
+}
+
 impl Config {
+    fn into_action(self) -> Action {
+        match (self.action, self.key.map(|name| Key { name }), self.value) {
+            (Some(action), ..) => action,
+            (None, Some(key), Some(value)) => Action::Set { key, value },
+            (None, Some(key), None) => Action::Get(key),
+            (None, None, _) => Action::Show,
+        }
+    }
+
     pub fn run(self, context: &Context) -> Result<()> {
         let file = context.folders.settings_file();
-        let (name, settings, changed) = match self.action.unwrap_or(Action::Show) {
+        let (name, settings, changed) = match self.into_action() {
             Action::Show => {
                 let settings = Settings::load(&file)?;
                 return context.print(&json!({"file": file, "settings": settings}), |page, _| {

@@ -72,7 +72,7 @@ impl Action {
                 (true, _) => Step::ShowAgain,
                 (false, _) => Step::AskAgain,
             }),
-            Self::Refine => evolution::refine(context, &id).map(|()| Step::AskAgain),
+            Self::Refine => evolution::refine(context, &id).map(|()| Step::ShowAgain),
             Self::Reject => {
                 let Some(reason) = prompt::line("Why? (Enter to leave it unsaid)")? else {
                     return Ok(Step::Quit);
