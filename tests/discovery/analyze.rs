@@ -51,6 +51,7 @@ fn tdd_has_the_failing_test_before_the_code() {
 fn safe_refactoring_leaves_the_tests_alone() {
     finds("Refactor-Safe", "go on", "green code code green");
     finds("Refactor-Safe", "clean up the cart", "read code green");
+    refuses("Refactor-Safe", "add coupons", "green code green");
     refuses("Refactor-Safe", "refactor the cart", "green read code red test green");
 }
 

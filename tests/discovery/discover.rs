@@ -1,8 +1,9 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{ROUTINE, list, log_commands, log_routine, texts};
+use super::{Dice, ROUTINE, list, log_commands, log_routine, texts};
 use crate::support::{Home, Transcript, hours_ago};
 
 fn log_tools(home: &Home, project: &Path, hours: i64, tools: &[&str]) {
@@ -51,6 +52,33 @@ fn a_shorter_sequence_stays_only_where_it_has_more_sessions() {
     let expected = [(ROUTINE.join(", "), 3), (ROUTINE[2..].join(", "), 4)];
     assert_eq!(sequences(&home.json(&["discover"])), expected);
     assert_eq!(home.ctl(&["discover"]).stdout.matches("0.8").count(), 1, "overlaps are shown once");
+}
+
+#[test]
+fn sequences_equal_those_of_trying_every_window() {
+    for seed in 0..5 {
+        let (home, mut dice) = (Home::new(), Dice(seed));
+        let project = home.project("shop");
+        let mut windows = BTreeMap::<String, BTreeSet<i64>>::new();
+        for session in 1..=6 {
+            let tools: Vec<_> = (0..16).map(|_| ["Read", "Edit", "Bash"][dice.roll(3)]).collect();
+            log_tools(&home, &project, session, &tools);
+            for window in (2..=10).flat_map(|length| tools.windows(length)) {
+                windows.entry(window.join(", ")).or_default().insert(session);
+            }
+        }
+        let is_covered = |short: &String, own: &BTreeSet<i64>| {
+            windows
+                .iter()
+                .any(|(long, sessions)| long != short && long.contains(short) && sessions == own)
+        };
+        let kept = windows.iter().filter(|(it, own)| own.len() >= 3 && !is_covered(it, own));
+        let expected: Vec<_> = kept.map(|(it, own)| (it.clone(), own.len() as u64)).collect();
+        let mut found = sequences(&home.json(&["discover", "--level", "tools"]));
+        assert!(found.is_sorted_by(|a, b| (a.0.len(), a.1) >= (b.0.len(), b.1)), "seed {seed}");
+        found.sort();
+        assert_eq!(found, expected, "seed {seed}");
+    }
 }
 
 #[test]

@@ -78,6 +78,20 @@ fn drafts_go_where_the_project_says_and_hold_no_unsafe_step() {
 }
 
 #[test]
+fn a_draft_holds_what_the_clusters_runs_have_in_common() {
+    let home = Home::new();
+    let project = home.project("shop");
+    for (page, extra) in [("a.html", "make one"), ("b.html", "make two"), ("c.html", "make three")]
+    {
+        let render = format!("just render {page}");
+        log_commands(&home, &project, 1, &["just sprites", &render, extra, "just smoke"]);
+    }
+    home.configure("epsilon = 0.4");
+    let steps = "  1. `just sprites`\n  2. `just render <file>`\n  3. `just smoke`\n\n";
+    assert!(home.read(write_draft(&home)).contains(steps));
+}
+
+#[test]
 fn a_project_that_is_gone_is_not_made_again() {
     let home = Home::new();
     log_routine(&home, &home.join("gone"));

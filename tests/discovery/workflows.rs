@@ -1,18 +1,9 @@
 use serde_json::Value;
 
-use super::{ROUTINE, list, log_commands, log_routine, texts};
+use super::{Dice, ROUTINE, list, log_commands, log_routine, texts};
 use crate::support::{Home, Transcript, days_ago};
 
-/// A small seeded generator, so that a failure can be repeated.
-struct Dice(u64);
-
 impl Dice {
-    fn roll(&mut self, sides: usize) -> usize {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % sides
-    }
-
     /// From `least` to two more of twenty unrelated tasks.
     fn noise(&mut self, least: usize) -> Vec<String> {
         (0..least + self.roll(3))

@@ -1,7 +1,7 @@
 //! A session in the few terms that its analysis needs.
 
 use patternd_model::{
-    Intent, LookKind, Run, RunResult, Sighting, SightingBody, Step, is_test_file,
+    Intent, LookKind, Run, RunResult, Sighting, SightingBody, Step, StepKind, is_test_file,
 };
 
 use super::intent;
@@ -21,11 +21,13 @@ pub(super) struct Activity<'a> {
     /// The step that was run, if any.
     pub step: &'a str,
     pub files: Vec<String>,
+    /// That of the latest prompt that showed one.
+    pub intent: Option<Intent>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Act {
-    Prompt { intent: Option<Intent>, complains: bool },
+    Prompt { complains: bool },
     Read,
     Search,
     EditTest,
@@ -37,6 +39,10 @@ pub(super) enum Act {
 }
 
 impl Act {
+    pub fn is_prompt(self) -> bool {
+        matches!(self, Self::Prompt { .. })
+    }
+
     pub fn is_look(self) -> bool {
         matches!(self, Self::Read | Self::Search)
     }
@@ -52,18 +58,20 @@ impl Act {
 
 pub(super) fn of<'a>(session: &'a Session, checkouts: &Checkouts) -> Vec<Activity<'a>> {
     let records = session.sightings.chunk_by(|a, b| a.id.0 == b.id.0);
-    records.filter_map(|record| activity(record, checkouts)).collect()
+    let mut intent = None;
+    let under_intent = |activity: Activity<'a>| {
+        intent = activity.intent.or(intent);
+        Activity { intent, ..activity }
+    };
+    records.filter_map(|record| activity(record, checkouts)).map(under_intent).collect()
 }
 
 fn activity<'a>(record: &'a [Sighting], checkouts: &Checkouts) -> Option<Activity<'a>> {
-    let plain = |act, passed| Activity { act, passed, step: "", files: Vec::new() };
+    let plain = |act, passed| Activity { act, passed, step: "", files: Vec::new(), intent: None };
     Some(match &record.first()?.body {
         SightingBody::Clause(_) => {
-            let complains = |it: &Sighting| matches!(&it.body, SightingBody::Clause(it) if intent::complains(&it.text));
-            plain(
-                Act::Prompt { intent: intent::of(record), complains: record.iter().any(complains) },
-                None,
-            )
+            let complains = record.iter().any(intent::complains);
+            Activity { intent: intent::of(record), ..plain(Act::Prompt { complains }, None) }
         }
         SightingBody::Look(look) => plain(
             if look.kind == LookKind::Read { Act::Read } else { Act::Search },
@@ -94,13 +102,18 @@ fn activity<'a>(record: &'a [Sighting], checkouts: &Checkouts) -> Option<Activit
 fn main_step(run: &Run) -> (Act, &str) {
     let acting = || run.steps.iter().filter(|step| role(step) != Role::Looking);
     let runs_tests = |step: &&Step| {
-        step.name.split(|c: char| !c.is_alphanumeric()).any(|word| TEST_WORDS.contains(&word))
+        step.kind == StepKind::Command
+            && step
+                .name
+                .split(|c: char| !c.is_alphanumeric())
+                .any(|word| TEST_WORDS.contains(&word))
     };
     let searches = |step: &Step| {
         step.name.split(' ').any(|it| ["rg", "grep", "find", "fd", "ls"].contains(&it))
     };
     match (acting().find(runs_tests), acting().next_back()) {
         (Some(test), _) => (Act::Test, &test.name),
+        (None, Some(last)) if last.kind != StepKind::Command => (Act::Other, &last.name),
         (None, Some(last)) => (Act::Command, &last.name),
         (None, None) if run.steps.iter().any(searches) => (Act::Search, ""),
         (None, None) => (Act::Read, ""),

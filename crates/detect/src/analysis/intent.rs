@@ -60,8 +60,8 @@ pub fn describe_intent(intent: Intent) -> &'static str {
 }
 
 /// Whether a clause says that an attempt did not work.
-pub(super) fn complains(clause: &str) -> bool {
-    hits(&spaced(clause), COMPLAINTS) > 0
+pub(super) fn complains(sighting: &Sighting) -> bool {
+    matches!(&sighting.body, SightingBody::Clause(it) if hits(&spaced(&it.text), COMPLAINTS) > 0)
 }
 
 /// Lower-case words, each with a space on both sides.

@@ -7,7 +7,7 @@ mod workflows;
 
 use patternd_model::{SessionAnalysis, SightingBody};
 
-use self::activity::{Act, Activity};
+use self::activity::Activity;
 pub use self::intent::{describe_intent, usual_intent};
 use crate::words::phrasing::by_frequency;
 use crate::{Project, Session};
@@ -29,7 +29,7 @@ pub fn analyze(project: &Project, session: &Session) -> Option<SessionAnalysis> 
         first_seen: first.at,
         last_seen: last.at,
         prompts: prompts.filter(|it| it.id.1 == 0).count() as u32,
-        tool_calls: count(|it| !matches!(it.act, Act::Prompt { .. })),
+        tool_calls: count(|it| !it.act.is_prompt()),
         failed_calls: failed,
         intent: intent::of(&session.sightings),
         workflow_type: patterns.iter().rev().max_by_key(|it| it.occurrences).map(|it| it.name),

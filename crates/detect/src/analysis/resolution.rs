@@ -9,10 +9,8 @@ pub(super) fn judge(activities: &[Activity]) -> (Option<bool>, String) {
     let last_edit = activities.iter().rposition(|it| it.act.is_edit());
     let ending = &activities[last_edit.unwrap_or(0)..];
     let is_verdict = |it: &&Activity| it.act.is_run() && it.passed.is_some();
-    let last_word =
-        ending.iter().rfind(|it| is_verdict(it) || matches!(it.act, Act::Prompt { .. }));
-    if last_edit.is_some()
-        && last_word.is_some_and(|it| matches!(it.act, Act::Prompt { complains: true, .. }))
+    let last_word = ending.iter().rfind(|it| is_verdict(it) || it.act.is_prompt());
+    if last_edit.is_some() && last_word.is_some_and(|it| it.act == Act::Prompt { complains: true })
     {
         return (Some(false), "the user's last prompt says that it does not work".into());
     }

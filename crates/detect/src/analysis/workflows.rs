@@ -21,22 +21,18 @@ struct Shape {
 
 const EDIT: Test = |it, _| it.act.is_edit();
 const CODE_EDIT: Test = |it, _| matches!(it.act, Act::EditCode | Act::NewCode);
-const IN_PLACE: Test = |it, _| it.act == Act::EditCode;
+const IN_PLACE: Test = |it, first| it.act == Act::EditCode && !CHANGES_BEHAVIOUR(it, first);
 const LOOK: Test = |it, _| it.act.is_look();
 const RED: Test = |it, _| it.act == Act::Test && it.passed == Some(false);
 const GREEN: Test = |it, _| it.act == Act::Test && it.passed == Some(true);
 const PASSES: Test = |it, _| it.act.is_run() && it.passed == Some(true);
 const PASSES_NOW: Test = |it, first| PASSES(it, first) && it.step == first.step;
 const CHANGES_BEHAVIOUR: Test = |it, first| {
-    let asks_for_more =
-        matches!(it.act, Act::Prompt { intent: Some(Intent::Debug | Intent::Implement), .. });
+    let asks_for_more = matches!(it.intent, Some(Intent::Debug | Intent::Implement));
     asks_for_more || matches!(it.act, Act::EditTest | Act::NewCode) || RED(it, first)
 };
-const STOPS_EXPLORING: Test = |it, _| {
-    it.act.is_edit()
-        || matches!(it.act, Act::Prompt { .. })
-        || it.act.is_run() && it.passed == Some(false)
-};
+const STOPS_EXPLORING: Test =
+    |it, _| it.act.is_edit() || it.act.is_prompt() || it.act.is_run() && it.passed == Some(false);
 
 const SHAPES: [Shape; 6] = [
     Shape {
@@ -58,7 +54,7 @@ const SHAPES: [Shape; 6] = [
     Shape {
         design: Design::RefactorSafe,
         indicator: "asked to refactor, the agent read the code, changed it in place and passed unchanged tests",
-        start: |it| matches!(it.act, Act::Prompt { intent: Some(Intent::Refactor), .. }),
+        start: |it| it.act.is_prompt() && it.intent == Some(Intent::Refactor),
         stages: &[(LOOK, EDIT), (IN_PLACE, CHANGES_BEHAVIOUR), (GREEN, CHANGES_BEHAVIOUR)],
     },
     Shape {
@@ -74,18 +70,20 @@ const SHAPES: [Shape; 6] = [
     Shape {
         design: Design::DebugSystematic,
         indicator: "asked about a fault, the agent read the code and ran it before any edit",
-        start: |it| matches!(it.act, Act::Prompt { intent: Some(Intent::Debug), .. }),
+        start: |it| it.act.is_prompt() && it.intent == Some(Intent::Debug),
         stages: &[
             (LOOK, EDIT),
             (LOOK, EDIT),
             (|it, _| it.act.is_run(), EDIT),
-            (EDIT, |it, _| matches!(it.act, Act::Prompt { .. })),
+            (EDIT, |it, _| it.act.is_prompt()),
         ],
     },
     Shape {
         design: Design::ExploreThenImplement,
         indicator: "the code was searched and read before the first edit of a turn",
-        start: |it| matches!(it.act, Act::Prompt { intent, .. } if !matches!(intent, Some(Intent::Debug | Intent::Refactor))),
+        start: |it| {
+            it.act.is_prompt() && !matches!(it.intent, Some(Intent::Debug | Intent::Refactor))
+        },
         stages: &[
             (|it, _| it.act == Act::Search, STOPS_EXPLORING),
             (|it, _| it.act == Act::Read, STOPS_EXPLORING),

@@ -72,7 +72,7 @@ impl<'a> Scorer<'a> {
 
     fn boosts(&self, corpus: &Corpus, sequence: &Sequence) -> Vec<ConfidencePart> {
         let names = corpus.names(sequence);
-        let files = if self.domains.is_empty() { Vec::new() } else { corpus.files(sequence) };
+        let files = if self.domains.is_empty() { Vec::new() } else { corpus.files(sequence, 1) };
         let touched = || names.iter().copied().chain(files.iter().map(String::as_str));
         let domain =
             self.domains.iter().find(|domain| touched().any(|text| mentions(text, domain)));

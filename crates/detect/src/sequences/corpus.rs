@@ -1,11 +1,12 @@
 //! One project's strands, and the places in them where a sequence occurs.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use patternd_model::{Level, RunResult, Sighting, SightingBody, Step};
 
 use super::strand::{self, Item, Strand, Symbol};
-use crate::words::phrasing::by_frequency;
 use crate::{Project, Session};
 
 pub(crate) struct Corpus<'a> {
@@ -78,7 +79,7 @@ impl<'a> Corpus<'a> {
     }
 
     /// The files changed from the start of the turn to the end of the occurrence.
-    pub fn changed(&self, at: Occurrence) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn changed(&self, at: Occurrence) -> impl Iterator<Item = &'a str> + use<'a> {
         let items = self.items(at.strand);
         let turn = &self.session(at).sightings[items[at.first].turn..=items[at.last].sighting];
         let paths = turn.iter().flat_map(|sighting| match &sighting.body {
@@ -88,13 +89,18 @@ impl<'a> Corpus<'a> {
         paths.map(String::as_str)
     }
 
-    /// The project's files that were changed along with `sequence`, in most sessions first.
-    pub fn files(&self, sequence: &Sequence) -> Vec<String> {
-        let of_session = |at| {
-            let distinct = by_frequency(self.changed(at)).into_iter();
-            distinct.map(|path| self.project.checkouts().relative(path).into_owned())
-        };
-        let paths = sequence.once_a_session().flat_map(of_session);
-        by_frequency(paths.filter(|path| !path.starts_with(['/', '~'])))
+    /// The project's files that were changed along with `sequence` in `sessions` or more.
+    pub fn files(&self, sequence: &Sequence, sessions: usize) -> Vec<String> {
+        let mut spreads = BTreeMap::<Cow<str>, usize>::new();
+        for at in sequence.once_a_session() {
+            let distinct: BTreeSet<_> = self.changed(at).collect();
+            for path in distinct.into_iter().map(|path| self.project.checkouts().relative(path)) {
+                *spreads.entry(path).or_default() += 1;
+            }
+        }
+        spreads.retain(|path, spread| *spread >= sessions && !path.starts_with(['/', '~']));
+        let mut files: Vec<_> = spreads.into_iter().collect();
+        files.sort_by_key(|(_, spread)| Reverse(*spread));
+        files.into_iter().map(|(path, _)| path.into_owned()).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 use patternd_model::{Detected, Level, RepeatedSequence, SequenceCluster, SessionId, sha256_hex};
@@ -155,9 +156,9 @@ fn cluster(
     let total_distance = |from: &Point, weight: fn(&Sequence) -> usize| -> f64 {
         members.iter().map(|(run, to)| from.distance(to, measure) * weight(run) as f64).sum()
     };
-    let spreads: Vec<_> =
-        members.par_iter().map(|(_, it)| total_distance(it, Sequence::sessions)).collect();
-    let (_, (typical, centre)) = spreads.iter().zip(members).min_by(|a, b| a.0.total_cmp(b.0))?;
+    let remoteness = |it: &Point| (total_distance(it, Sequence::sessions) * 1e6).round() as u64;
+    let (typical, centre) =
+        members.par_iter().min_by_key(|(_, it)| (remoteness(it), it.symbols.len(), &it.symbols))?;
 
     let mut occurrences: Vec<_> =
         members.iter().flat_map(|(run, _)| run.occurrences.clone()).collect();
@@ -167,24 +168,43 @@ fn cluster(
         by_session.map(|runs| 1.0 + REPEAT_WEIGHT * (1.0 - 1.0 / runs.len() as f64)).sum();
     let mean_distance =
         total_distance(centre, |run| run.occurrences.len()) / occurrences.len() as f64;
+    let all = Sequence { symbols: typical.symbols.clone(), occurrences };
     let tool_sequence = names(corpus, typical);
     let cluster = SequenceCluster {
         id: id_of(&tool_sequence),
         project: corpus.project.root().clone(),
         tool_sequence,
-        occurrences: occurrences.len() as u32,
-        sessions: sessions(corpus, &Sequence { symbols: Vec::new(), occurrences }),
+        occurrences: all.occurrences.len() as u32,
+        sessions: sessions(corpus, &all),
         similarity_score: rounded(1.0 - mean_distance),
         stability: rounded(stability),
         variant_of: None,
         draft_skill_path: None,
     };
 
-    let mut skill = finding(corpus, typical, scorer);
+    let mut skill = finding(corpus, &common_core(corpus, all), scorer);
     // Left out rather than vetoed, so that the rest of the draft can still be used.
     skill.pattern.steps.retain(|step| risk(step) != Risk::Unsafe);
     let root = corpus.project.root();
     Some((cluster, scoring::judge(&skill, root, query.context, query.now, Threshold::OneSession)))
+}
+
+/// The steps of a cluster's typical run that most of its sessions take, wherever they all occur.
+fn common_core(corpus: &Corpus, mut cluster: Sequence) -> Sequence {
+    let sessions = cluster.sessions();
+    if corpus.level == Level::Steps {
+        let mut seen = BTreeSet::new();
+        cluster.symbols.retain(|&symbol| {
+            let takes = |at: &Occurrence| !corpus.spelled(&[symbol], *at).is_empty();
+            let by_session = cluster.occurrences.chunk_by(|a, b| a.strand == b.strand);
+            seen.insert(symbol)
+                && by_session.filter(|runs| runs.iter().any(takes)).count() * 2 > sessions
+        });
+    }
+    cluster
+        .occurrences
+        .retain(|&at| corpus.spelled(&cluster.symbols, at).len() == cluster.symbols.len());
+    cluster
 }
 
 fn names(corpus: &Corpus, sequence: &Sequence) -> Vec<String> {

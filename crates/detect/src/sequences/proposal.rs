@@ -29,7 +29,7 @@ pub(crate) fn finding(corpus: &Corpus, sequence: &Sequence, scorer: &Scorer) -> 
     let spans = |all: &[&str]| all.iter().map(|text| code_span(text)).collect::<Vec<_>>();
 
     let (confidence, confidence_parts) = scorer.score(corpus, sequence, names.len());
-    let mut files = corpus.files(sequence);
+    let mut files = corpus.files(sequence, sequence.sessions() / 2 + 1);
     files.truncate(LISTED_FILES);
     let in_order: Vec<_> = steps.iter().map(|step| code_span(step)).collect();
     let pattern = Pattern {

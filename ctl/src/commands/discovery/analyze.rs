@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use patternd_model::text::count;
-use patternd_model::{CodeAnalysis, DesignPattern, SessionAnalysis};
+use patternd_model::{CodeAnalysis, DesignCategory, DesignPattern, SessionAnalysis};
 use patternd_protocol::discovery::Request;
 
 use crate::context::{Context, absolute};
-use crate::terminal::{Column, Page, Table, Text, bold, code, dim, markdown, plain, words};
+use crate::terminal::{Column, Page, Table, bold, code, dim, markdown, plain, words};
 
 /// Entries in each list, without `--all`.
 const ROWS: usize = 8;
@@ -78,7 +78,7 @@ fn describe_session(page: &mut Page, it: &SessionAnalysis) {
     if !it.files.is_empty() {
         page.field("Changed", plain(first_few(&it.files, ROWS)));
     }
-    it.patterns.iter().for_each(|pattern| describe_pattern(page, pattern, markdown));
+    it.patterns.iter().for_each(|pattern| describe_pattern(page, pattern));
 }
 
 fn describe_code(page: &mut Page, it: &CodeAnalysis, all: bool) {
@@ -141,7 +141,7 @@ fn describe_code(page: &mut Page, it: &CodeAnalysis, all: bool) {
             page.line(dim(format!("and {} more", it.entry_points.len() - shown)));
         }
     }
-    it.patterns.iter().for_each(|pattern| describe_pattern(page, pattern, plain));
+    it.patterns.iter().for_each(|pattern| describe_pattern(page, pattern));
     if all {
         describe_files(page, it);
     } else {
@@ -173,7 +173,7 @@ fn describe_files(page: &mut Page, analysis: &CodeAnalysis) {
     }
 }
 
-fn describe_pattern(page: &mut Page, it: &DesignPattern, example_line: fn(String) -> Text) {
+fn describe_pattern(page: &mut Page, it: &DesignPattern) {
     let facts = format!(
         "  {}, confidence {:.2}, seen {}",
         it.category,
@@ -188,7 +188,11 @@ fn describe_pattern(page: &mut Page, it: &DesignPattern, example_line: fn(String
         page.hanging(dim("  in "), plain(first_few(&it.files, INDICATORS)));
     }
     for line in it.example.lines() {
-        page.unwrapped(dim("  │ ") + example_line(line.into()));
+        let margin = dim("  │ ");
+        match it.category {
+            DesignCategory::Workflow => page.margined(margin.clone(), &margin, &markdown(line)),
+            _ => page.unwrapped(margin + plain(line.replace('\t', "    "))),
+        };
     }
 }
 
