@@ -17,13 +17,20 @@ const CAUSES: &str = "not found|no such|permission denied|access denied|not perm
     unknown argument|unexpected argument|invalid option|illegal option|no module named|\
     cannot find|can't find|is required|unable to|could not|couldn't|connection refused|\
     timed out|already in use|already exists|not installed|not recognized|missing script|\
-    no rule to make|read-only|unauthorized|not set|not supported|externally-managed|bad substitution";
+    no rule to make|read-only|unauthorized|not set|not supported|externally-managed|bad substitution|unsupported|out of memory|does not exist";
 
 /// How programs start a line that reports an error.
 const LABELS: &[&str] = &[
     "error:",
     "error[",
+    "error ",
+    "err_",
     "fatal:",
+    "fatal error",
+    "failure:",
+    "fail ",
+    "exception in ",
+    "caused by: ",
     "panic:",
     "npm err!",
     "npm error",
@@ -35,7 +42,7 @@ const LABELS: &[&str] = &[
 /// Lines that only say that something above them failed.
 const VERDICTS: &str = "exited with code|exit code|exit status|task failed|command failed|\
     script failed|] error |build failed|compilation terminated|could not compile|errors were|\
-    warnings were";
+    warnings were|aborted!|non-zero exit";
 
 /// Programs whose output is someone else's text.
 const VIEWERS: &[&str] = &[
@@ -91,7 +98,13 @@ pub fn in_output(command: Option<&str>, output: &str, flagged: bool) -> Option<F
 
 /// A pipe reports its last program's success, so only unmistakable lines count.
 fn hidden_failure(output: &str) -> Option<Failure> {
-    let reported = |line: &str| is_from_program(line) || has_label(line) || is_exception(line);
+    let reported = |line: &str| {
+        is_from_program(line)
+            || has_label(line)
+            || is_exception(line)
+            || has_error_inside(line)
+            || strength(line) == Some(Strength::Verdict)
+    };
     let failed = edge_lines(output).any(reported) && !ends_well(output);
     let lines = failed.then(|| strongest(edge_lines(output)))?;
     (!lines.is_empty()).then_some(Failure { lines, hidden: true })
@@ -102,8 +115,11 @@ fn ends_well(output: &str) -> bool {
     let ending =
         output[output.ceil_char_boundary(output.len().saturating_sub(300))..].to_lowercase();
     let ending = ending.replace(" 0 fail", " pass").replace("\n0 fail", " pass");
-    let passed = [" pass", "\npass", "\nok"].iter().any(|word| ending.contains(word));
-    passed && !ending.contains("fail") && !ending.contains("exited with")
+    let passed = [" pass", "\npass", "\nok", "successful"].iter().any(|word| ending.contains(word));
+    passed
+        && !ending.contains("fail")
+        && !ending.contains("exited with")
+        && !ending.contains(" errors in ")
 }
 
 fn strongest<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
@@ -123,7 +139,7 @@ fn strongest<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
 
 fn strength(line: &str) -> Option<Strength> {
     let holds = |set: &Option<AhoCorasick>| set.as_ref().is_some_and(|set| set.is_match(line));
-    let is_error = has_label(line) || is_exception(line) || line.contains(" error: ");
+    let is_error = has_label(line) || is_exception(line) || has_error_inside(line);
     let is_aside = ["warning:", "hint:", "note:", "[", "#", "//"];
     if holds(&VERDICT) {
         Some(Strength::Verdict)
@@ -143,10 +159,18 @@ fn has_label(line: &str) -> bool {
     LABELS.iter().any(|label| starts_with(line, label))
 }
 
+/// A compiler's `src/cart.ts(3,1): error TS2304: …`.
+fn has_error_inside(line: &str) -> bool {
+    line.contains(" error: ") || line.contains(": error ")
+}
+
 /// `ValueError: …`, the last line of a traceback.
 fn is_exception(line: &str) -> bool {
     line.split_once(": ").is_some_and(|(name, _)| {
-        (name.ends_with("Error") || name.ends_with("Exception")) && !name.contains([' ', '"'])
+        (name.ends_with("Error")
+            || name.ends_with("Exception")
+            || name.contains("::") && name.starts_with(char::is_uppercase))
+            && !name.contains([' ', '"'])
     })
 }
 

@@ -53,10 +53,10 @@ pub(crate) fn changes(before: &Step, after: &Step) -> Option<Vec<Change>> {
     let (old, new) = if before.name == after.name && old.first() == new.first() {
         (old, new)
     } else if let Some(length) = wrapper_length(after, before) {
-        changes.push(Change::AddsWrapper(new[..length].join(" ")));
+        changes.push(Change::AddsWrapper(without_flags(&new[..length])));
         (old, &new[length..])
     } else if let Some(length) = wrapper_length(before, after) {
-        changes.push(Change::DropsWrapper(old[..length].join(" ")));
+        changes.push(Change::DropsWrapper(without_flags(&old[..length])));
         (&old[length..], new)
     } else {
         changes.push(swapped_program(old, new)?);
@@ -103,7 +103,7 @@ fn wrapper_length(outer: &Step, inner: &Step) -> Option<usize> {
         outer.words.iter().skip(*length).take(start.len()).eq(start.iter().copied())
     };
     let only_mentions = is_utility(&outer.name) || outer.words.iter().any(|word| word == "install");
-    (1..=4).find(starts_at).filter(|_| !only_mentions)
+    (1..=7).find(starts_at).filter(|_| !only_mentions)
 }
 
 /// `pnpm add x` for `npm install x`: the same ending after a different start.
@@ -141,6 +141,11 @@ fn arguments(words: &[String]) -> (BTreeSet<String>, BTreeSet<String>) {
             .map(|word| without_ids(word))
             .collect(),
     )
+}
+
+fn without_flags(words: &[String]) -> String {
+    let kept = words.iter().filter(|word| !word.starts_with('-') || *word == "-m");
+    kept.map(String::as_str).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

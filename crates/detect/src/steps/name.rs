@@ -11,7 +11,6 @@ const TAKE_OPERANDS: &[&str] = &[
     "diff",
     "fetch",
     "get",
-    "i",
     "install",
     "log",
     "logs",
@@ -25,6 +24,23 @@ const TAKE_OPERANDS: &[&str] = &[
     "switch",
     "uninstall",
 ];
+/// Flags that come before the subcommand, and say where to run it.
+const PLACE_FLAGS: &[&str] = &[
+    "-C",
+    "-F",
+    "-c",
+    "-f",
+    "-n",
+    "-w",
+    "--context",
+    "--cwd",
+    "--dir",
+    "--filter",
+    "--namespace",
+    "--prefix",
+    "--workspace",
+];
+const CONTAINER_TOOLS: &[&str] = &["docker", "docker-compose", "kubectl", "podman"];
 const INTERPRETERS: &[&str] =
     &["bash", "node", "perl", "php", "python", "python3", "ruby", "sh", "zsh"];
 const GIT_GROUPS: &[&str] = &["bisect", "lfs", "remote", "stash", "submodule", "worktree"];
@@ -41,6 +57,9 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
     } else if INTERPRETERS.contains(&program) {
         name.extend(arguments.next_if_eq(&"-m"));
         name.extend(arguments.next_if(|script| !script.starts_with(['-', '"', '\'', '<'])));
+        // A script such as `manage.py` has subcommands of its own.
+        let is_script = name.last().is_some_and(|last| last.contains('.') || *last == "artisan");
+        name.extend(arguments.next_if(|word| is_script && is_subcommand(word)));
     } else if !is_utility(program) {
         while let Some(word) = arguments.next() {
             let last = name[name.len() - 1];
@@ -48,9 +67,18 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
                 [.., "git", command] => !GIT_GROUPS.contains(&command),
                 _ => name.len() > 2 + usize::from(matches!(last, "run" | "exec")),
             };
-            if matches!(word, "-C" | "-c") && !is_full {
+            if CONTAINER_TOOLS.contains(&program) && matches!(last, "exec" | "run") {
+                return Some(in_container(&name, word, arguments));
+            } else if PLACE_FLAGS.contains(&word)
+                && name.len()
+                    == 1 + usize::from(last == "git" && program != "git" || last == "compose")
+            {
                 arguments.next();
-            } else if is_full || TAKE_OPERANDS.contains(&last) || !is_subcommand(word) {
+            } else if is_full
+                || TAKE_OPERANDS.contains(&last)
+                || is_test_runner(last)
+                || !is_subcommand(word)
+            {
                 break;
             } else {
                 name.push(word);
@@ -60,9 +88,26 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
     Some(name.join(" "))
 }
 
+/// `docker compose exec pytest` for `docker compose exec -T web pytest -q`.
+fn in_container<'a>(outer: &[&str], first: &'a str, rest: impl Iterator<Item = &'a str>) -> String {
+    let mut words = [first].into_iter().chain(rest).peekable();
+    while let Some(flag) = words.next_if(|word| word.starts_with('-')) {
+        if ["-c", "-e", "-n", "-p", "-u", "-v", "-w"].contains(&flag) {
+            words.next();
+        }
+    }
+    let inner: Vec<_> = words.skip(1).skip_while(|word| *word == "--").map(String::from).collect();
+    outer.iter().map(|word| word.to_string()).chain(name_of(&inner)).collect::<Vec<_>>().join(" ")
+}
+
+/// Its next word is a package or folder to test.
+fn is_test_runner(word: &str) -> bool {
+    matches!(word, "jest" | "mypy" | "pytest" | "rspec" | "test" | "vitest")
+}
+
 fn is_subcommand(word: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte);
-    word.starts_with(|c: char| c.is_ascii_lowercase())
+    word.starts_with(|c: char| c.is_ascii_lowercase() || c == ':')
         && word.bytes().all(is_plain)
         && word.bytes().filter(u8::is_ascii_digit).count() < 2
 }

@@ -124,8 +124,8 @@ pub fn role(step: &Step) -> Role {
             Role::Stock
         }
         [program, ..] if FILE_PROGRAMS.contains(&program) => Role::Stock,
-        // `test:unit` is testing, but `css:build` builds one particular thing.
-        [.., last] if STOCK_WORDS.contains(&last.split(':').next().unwrap_or(last)) => Role::Stock,
+
+        [.., last] if is_stock_task(last) => Role::Stock,
         _ => Role::Particular,
     }
 }
@@ -133,4 +133,10 @@ pub fn role(step: &Step) -> Role {
 /// A standard program whose arguments are never subcommands.
 pub(super) fn is_utility(program: &str) -> bool {
     LOOKING_PROGRAMS.contains(&program) || FILE_PROGRAMS.contains(&program)
+}
+
+/// `test:unit` and Gradle's `:api:test` are testing, but `css:build` builds one particular thing.
+fn is_stock_task(task: &str) -> bool {
+    let word = if task.starts_with(':') { task.rsplit(':').next() } else { task.split(':').next() };
+    word.is_some_and(|word| STOCK_WORDS.contains(&word))
 }

@@ -56,7 +56,24 @@ pub fn parse(command: &str) -> Vec<Step> {
         }
     }
     steps.truncate(MOST_STEPS);
-    steps
+    with_exports_applied(steps)
+}
+
+/// `export A=1 && make` means `A=1 make`. An export with nothing after it stays a step.
+fn with_exports_applied(steps: Vec<Step>) -> Vec<Step> {
+    let last_other = steps.iter().rposition(|step| step.words[0] != "export");
+    let mut exported = Vec::new();
+    let applied = steps.into_iter().enumerate().filter_map(|(index, mut step)| {
+        if step.words[0] == "export" && Some(index) < last_other {
+            exported.extend(step.words.into_iter().filter(|word| is_assignment(word)));
+            return None;
+        }
+        if !super::role::is_utility(&step.name) {
+            step.variables.splice(0..0, exported.iter().cloned());
+        }
+        Some(step)
+    });
+    applied.collect()
 }
 
 fn syntax_tree(source: &str) -> Option<Tree> {
@@ -96,7 +113,10 @@ fn step_from_words<'a>(words: impl Iterator<Item = &'a str>, is_piped: bool) -> 
     let mut previous = "";
     let words =
         words.take(MOST_WORDS).map(|word| slotted(std::mem::replace(&mut previous, word), word));
-    let words: Vec<_> = words.collect();
+    let mut words: Vec<_> = words.collect();
+    if words.get(1).is_some_and(|word| word == "i") && words[0].ends_with("pm") {
+        words[1] = "install".into();
+    }
     let is_filter = is_piped && FILTERS.contains(&words.first()?.as_str());
     let name = name_of(&words).filter(|_| !is_filter)?;
     Some(Step { kind: StepKind::Command, name, variables, words })

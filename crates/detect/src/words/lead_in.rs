@@ -132,6 +132,7 @@ const DISSENT: &[&str] = &[
 const ENDINGS: &[&str] = &[
     "please",
     "pls",
+    "plz",
     "thanks",
     "thank you",
     "as well",

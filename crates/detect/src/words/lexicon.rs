@@ -37,13 +37,13 @@ const LIGHT_VERBS: &[&str] = &[
 ];
 const PROCESS: &[&str] = &[
     "pr mr",
-    "doc documentation document",
+    "doc documentation document 文档 ドキュメント doku",
     "lint linter linting",
     "format fmt formatter formatting",
     "ticket",
-    "commit",
-    "push",
-    "branch",
+    "commit 提交 コミット 커밋",
+    "push 推送 プッシュ",
+    "branch 分支 ブランチ rama",
     "merge",
     "rebase",
     "squash",
@@ -52,14 +52,14 @@ const PROCESS: &[&str] = &[
     "tag",
     "release",
     "version",
-    "deploy deployment",
+    "deploy deployment 部署 デプロイ",
     "publish",
-    "test",
+    "test 测试 テスト prueba",
     "coverage",
     "typecheck",
     "build",
     "ci",
-    "review",
+    "review 审查 レビュー",
     "comment feedback",
     "changelog",
     "readme",
@@ -70,8 +70,8 @@ const PROCESS: &[&str] = &[
     "screenshot",
     "subagent",
     "docstring",
-    "benchmark",
-    "dependency",
+    "benchmark bench",
+    "dependency deps dep 依赖",
     "translation",
     "refactor",
     "emoji",
@@ -98,7 +98,7 @@ const FILLER: &str = "a about above actually after again ah all already also alw
     so some still such than thank thanks that that's thats the their them then there there's these \
     they this those though through to too under until up us very via was wasn't we we'd we'll we're \
     we've well were what what's when where whether which while who why will with won't would yeah yep \
-    yes yet you you're you've your yours cool great nice perfect lol sorry worries carry ahead";
+    yes yet you you're you've your yours cool great nice perfect lol sorry plz ur im ive youre whats ugh worries carry ahead";
 const FOREIGN_FILLER: &str = "aber alle als auch auf aus bitte das dann dass dem den der des die du ein eine einen es für ich \
     immer ist ja jetzt kannst mal mit nein noch nur oder sie und von weiter wir zu zum \
     au aux avec ce cette dans de des du en est et il je la le les mais merci non nous oui par peux \
@@ -136,6 +136,11 @@ pub(super) const NEGATIONS: &[&str] = &[
     "nunca",
     "não",
     "vez",
+    "sem",
+    "sin",
+    "sans",
+    "senza",
+    "nada",
     "не",
     "никогда",
     "вместо",
@@ -197,13 +202,17 @@ pub(super) fn look_up(spelling_or_stem: &str) -> Option<(Class, &'static str)> {
 
 /// The process word that `word` is a slip of the finger away from.
 pub(super) fn misspelt(word: &str) -> Option<(Class, &'static str)> {
-    let is_near = |known: &&&str| {
+    let is_near = |known: &&str| {
         known.len() > 5
             && known.len().abs_diff(word.len()) <= 1
             && known.as_bytes()[0] == word.as_bytes()[0]
             && strsim::osa_distance(known, word) == 1
     };
-    PROCESS.iter().find(is_near).map(|known| (Class::Process, *known))
+    PROCESS
+        .iter()
+        .filter_map(|group| group.split(' ').next())
+        .find(is_near)
+        .map(|known| (Class::Process, known))
 }
 
 /// Whether a clause that starts with `word` is an order.
@@ -244,4 +253,15 @@ pub(super) fn is_foreign(text: &str) -> bool {
         |word: &str| word.len() > 1 && FOREIGN_FILLER.split_whitespace().any(|known| known == word);
     text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
         || text.split(' ').any(is_small_word)
+}
+
+/// Whether "no" in front of `word` forbids it, as it does not in "no worries" or "no I mean".
+pub(super) fn can_be_banned(word: &str) -> bool {
+    let is_noun =
+        || look_up(word).is_none_or(|(class, _)| class == Class::Process && !starts_an_order(word));
+    matches!(word, "more" | "new" | "extra")
+        || !is_filler(word)
+            && !NEGATIONS.contains(&word)
+            && !["longer", "wait", "need"].contains(&word)
+            && is_noun()
 }

@@ -93,7 +93,13 @@ pub(super) fn mood(order: &str, words: &[Word], asks: bool, is_question: bool) -
             starts_an_order(without_lead_in(rest).1.split(' ').next().unwrap_or_default())
         });
     match () {
-        () if asks || after_condition => Mood::Order,
+        () if asks
+            || after_condition
+            || order.contains(", always ")
+            || order.contains(", never ") =>
+        {
+            Mood::Order
+        }
         () if commands && !asks_about_us && !is_statement && !names_failure => Mood::Order,
         () if has_trouble || REPROACHES.iter().any(|start| order.starts_with(start)) => {
             Mood::Complaint

@@ -22,11 +22,28 @@ const STANDING: &[&str] = &[
     "всегда",
     "никогда",
     "总是",
+    "以后",
     "每次",
     "永远",
     "必ず",
     "常に",
     "항상",
+];
+const VEXED: &[&str] = &[
+    "again",
+    "ugh",
+    "seriously",
+    "!!",
+    "told you",
+    "you keep",
+    "schon wieder",
+    "encore",
+    "otra vez",
+    "de novo",
+    "опять",
+    "又",
+    "说过",
+    "また",
 ];
 const PASSING: &[&str] = &[
     "this time",
@@ -68,29 +85,36 @@ pub(crate) struct Reading {
     pub corrects: bool,
     /// It says "always", "never" or "remember".
     pub is_standing: bool,
+    /// It shows that this has happened before, and should not have.
+    pub is_vexed: bool,
+    pub starts_with_verb: bool,
     /// It is meant for this once.
     pub is_passing: bool,
 }
 
 impl Reading {
     pub fn of(clause: &str) -> Self {
+        let whole = clause.to_lowercase();
         let (lead_in, rest) = without_lead_in(clause);
         let wording = without_ending(rest);
         let lower = wording.to_lowercase().replace('’', "'");
         let reason = REASON_LINKS.iter().filter_map(|link| lower.find(link)).min();
         let order = &lower[..reason.unwrap_or(lower.len())];
-        let is_bare_ban = order.starts_with("no ") && order.split(' ').count() <= 5;
-        let words =
-            words_of(&if is_bare_ban { order.replacen("no", "not", 1) } else { order.to_owned() });
+        let words = words_of(order);
+        let is_bare_ban = (order.starts_with("no ") || order.contains(", no "))
+            && words.iter().any(|word| word.negated);
         let is_question = rest
             .trim_end()
             .trim_end_matches(|c: char| !c.is_alphanumeric() && !"?？".contains(c))
             .ends_with(['?', '？', '吗']);
         let is_standing = STANDING.iter().any(|phrase| holds(order, phrase));
-        let mood =
-            if is_bare_ban { Mood::Order } else { mood(order, &words, lead_in.asks, is_question) };
+        let mood = if is_bare_ban && !is_question {
+            Mood::Order
+        } else {
+            mood(order, &words, lead_in.asks, is_question)
+        };
         let forbids = mood >= Mood::Fragment
-            && words.iter().take(NEGATION_REACH).any(|word| word.negated)
+            && (is_bare_ban || words.iter().take(NEGATION_REACH).any(|word| word.negated))
             && !holds(order, "without");
         Self {
             wording: tidied(wording),
@@ -99,15 +123,16 @@ impl Reading {
                 || forbids
                 || is_standing
                 || holds(order, "instead"),
+            is_vexed: VEXED.iter().any(|phrase| holds(&whole, phrase)),
+            starts_with_verb: !words.is_empty() && order.is_ascii(),
             is_standing: is_standing || lead_in.reminds,
-            is_passing: !is_standing
-                && PASSING.iter().any(|phrase| holds(&clause.to_lowercase(), phrase)),
+            is_passing: !is_standing && PASSING.iter().any(|phrase| holds(&whole, phrase)),
             words,
             mood,
         }
     }
 
-    /// What the clause says to use, and the first thing that it rules out.
+    /// What the clause says to use, and what it rules out.
     pub fn choices(&self) -> impl Iterator<Item = &Word> {
         let reach = if self.corrects { self.words.len() } else { 1 };
         let uses = self
@@ -115,7 +140,14 @@ impl Reading {
             .windows(2)
             .take(reach)
             .find(|pair| pair[0].term == Term::of("use") && !pair[0].negated);
-        let ruled_out = self.words.iter().find(|word| word.negated && word.is_telling());
+        let negated =
+            self.words.iter().skip_while(|word| !(word.negated && word.is_telling())).enumerate();
+        let phrase = negated
+            .take_while(|(index, word)| word.negated && (*index == 0 || !word.starts_phrase));
+        let ruled_out = phrase
+            .map(|(_, word)| word)
+            .filter(|word| word.is_telling() && !word.is_everyday())
+            .take(2);
         let chosen = uses.map(|pair| &pair[1]).filter(|word| word.is_telling() && !word.negated);
         chosen.into_iter().chain(ruled_out)
     }
@@ -138,7 +170,8 @@ fn tidied(wording: &str) -> String {
         _ if token.contains('.') => token.trim_start_matches('@').trim_matches('\'').to_owned(),
         _ => token.trim_start_matches('@').to_owned(),
     };
-    wording.split_whitespace().map(tidy).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = wording.split_whitespace().map(tidy).collect();
+    [" pls", " please", " plz"].iter().fold(words.join(" "), |text, plea| text.replace(plea, ""))
 }
 
 #[cfg(test)]

@@ -69,6 +69,9 @@ fn read_segment(segment: &str, mut negated: bool, words: &mut Vec<Word>) {
     let named = segment.split_whitespace().filter(|token| slot_for(token).is_none());
     let mut tokens = named.flat_map(pieces).peekable();
     let mut starts_phrase = true;
+    if tokens.next_if_eq(&"no").is_some() {
+        negated |= tokens.peek().is_some_and(|next| lexicon::can_be_banned(next));
+    }
     while let Some(token) = tokens.next() {
         if token.starts_with(is_unspaced) {
             let marker = NEGATIONS_UNSPACED.iter().find_map(|marker| token.split_once(marker));
@@ -140,7 +143,7 @@ fn classify(token: &str) -> Option<(Term, Class)> {
 /// Chinese and Japanese have no spaces, so each pair of neighbouring characters is a term.
 fn read_unspaced(run: &str, negated: bool, words: &mut Vec<Word>) {
     let is_filler = |c: char| FILLER_CHARACTERS.contains(c) || ('ぁ'..='ゟ').contains(&c);
-    for part in run.split(is_filler).filter(|part| !part.is_empty()) {
+    for part in run.split(is_filler).flat_map(apart_from_use).filter(|part| !part.is_empty()) {
         let starts: Vec<_> =
             part.char_indices().map(|(start, _)| start).chain([part.len()]).collect();
         let is_loanword = part.chars().all(|c| ('ァ'..='ヿ').contains(&c));
@@ -151,6 +154,14 @@ fn read_unspaced(run: &str, negated: bool, words: &mut Vec<Word>) {
             words.push(Word { term: Term::of(word), class, negated, starts_phrase: false });
         }
     }
+}
+
+/// "用中文" is the verb "use" and its object, but "用户" is a word.
+fn apart_from_use(part: &str) -> [&str; 2] {
+    let object = ["使用", "都用", "用"].iter().find_map(|verb| part.strip_prefix(verb));
+    object
+        .filter(|object| !object.starts_with(['户', '例', '法']))
+        .map_or(["", part], |object| ["用", object])
 }
 
 pub(super) fn is_unspaced(c: char) -> bool {

@@ -81,6 +81,13 @@ pub(super) fn signature(line: &str) -> String {
     Vec::from_iter(words).join(" ")
 }
 
+/// The signature without quoted names, which is shared by failures that are alike but not the same.
+pub(super) fn outline(line: &str) -> String {
+    let unquoted: Vec<_> =
+        message(line).split_whitespace().filter(|word| !word.contains(['\'', '"', '`'])).collect();
+    signature(&unquoted.join(" "))
+}
+
 /// The line as it is worth quoting.
 pub(super) fn message(line: &str) -> &str {
     let line =
@@ -89,6 +96,7 @@ pub(super) fn message(line: &str) -> &str {
         .iter()
         .find_map(|label| line.strip_prefix(label))
         .unwrap_or(line)
+        .trim_start()
 }
 
 /// The linter's rule behind a diagnostic that ends in `(rule)` or `[rule]`.

@@ -34,7 +34,10 @@ impl Detector for Fixes {
         let mut findings = self.strikes.findings(|key, sessions| {
             let strikes: Vec<_> = sessions.values().flatten().map(|strike| &**strike).collect();
             let verdict = verdict::of(&strikes);
-            let is_repeat = !matches!(key, Key::Signature(_)) && sessions.len() < 2;
+            let is_repeat = !matches!(key, Key::Signature(_))
+                && (sessions.len() < 2
+                    || !matches!(verdict, verdict::Verdict::Remedied(..))
+                    || strikes.iter().all(|each| each.signature == strikes[0].signature));
             let finding = (!is_repeat)
                 .then(|| advice::describe(&strikes, &verdict, setting.project.checkouts()));
             finding.into_iter().collect()

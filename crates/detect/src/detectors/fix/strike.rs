@@ -25,6 +25,8 @@ pub(super) enum Key {
     Cleanup(String),
     /// Errors worded differently, which the same variable ended.
     Variable(Change),
+    /// Errors that differ only in the names they quote, and that one remedy ended unaided.
+    Outline(String, String),
 }
 
 #[derive(Debug, PartialEq)]
@@ -62,7 +64,18 @@ impl Strike {
         let by_remedy = cleanups
             .map(|(name, _)| Key::Cleanup(name.clone()))
             .chain(variables.cloned().map(Key::Variable));
-        [Key::Signature(self.signature.clone())].into_iter().chain(by_remedy)
+        let unaided = self
+            .recovery
+            .iter()
+            .filter(|recovery| !recovery.edited && self.line.contains(['\'', '"', '`']));
+        let remedies = unaided.flat_map(|each| {
+            each.changes
+                .iter()
+                .map(Change::key)
+                .chain(each.between.iter().map(|(name, _)| name.clone()))
+        });
+        let outlines = remedies.map(|remedy| Key::Outline(cause::outline(&self.line), remedy));
+        [Key::Signature(self.signature.clone())].into_iter().chain(by_remedy).chain(outlines)
     }
 }
 

@@ -8,7 +8,7 @@ use super::group::Group;
 use super::key::Key;
 use crate::detectors::{Finding, mark};
 
-use crate::words::{Mood, phrasing};
+use crate::words::{Mood, Term, phrasing};
 
 pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let wordings = group.wordings(3);
@@ -21,9 +21,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let mut pattern =
         Pattern { kind: Kind::Correction, title: phrasing::title(&order), ..Pattern::default() };
     let mut actionability = match group.typical()[0].reading.mood {
-        Mood::Order if group.core.iter().all(|word| word.class != crate::words::Class::Trouble) => {
-            mark(4, "it is an instruction")
-        }
+        Mood::Order if !group.has(Term::of("fail")) => mark(4, "it is an instruction"),
         Mood::Fragment if group.share(|each| each.reading.corrects) > 0.5 => {
             mark(3, "it is put as an objection")
         }
@@ -62,6 +60,12 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         _ => {
             pattern.trigger = "Whenever you work in this project.".into();
             pattern.action = phrasing::full_stop(&order);
+            if group.is_loose() && wordings.len() > 1 {
+                pattern.notes = vec![format!(
+                    "The user has also said {}.",
+                    phrasing::quoted_list(&wordings[1..], "and")
+                )];
+            }
         }
     }
     pattern.gate =
@@ -76,6 +80,7 @@ fn specificity(group: &Group) -> Mark {
         Key::Folder(_) if group.members.iter().any(|each| each.reading.corrects) => {
             mark(4, "it was said on refusing changes to one folder")
         }
+        Key::Objection(_) => mark(3, "the word comes up only when the user objects"),
         Key::Folder(_) => mark(2, "the refusals had different reasons"),
         Key::Refusal { .. } if group.cohesion >= 0.5 => {
             mark(5, "it was said on refusing the same step")

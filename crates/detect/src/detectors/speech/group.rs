@@ -86,12 +86,22 @@ impl Group {
         self.core.iter().any(|word| word.class == Class::Process)
     }
 
+    /// Whether something other than their words ties the members together.
+    pub fn is_loose(&self) -> bool {
+        matches!(self.key, Key::Folder(_) | Key::Cue(_) | Key::Objection(_) | Key::Errand(_))
+    }
+
     pub fn sessions(&self) -> usize {
         sessions(&self.members)
     }
 
     pub fn days(&self) -> usize {
         self.members.iter().map(|each| each.member.day()).collect::<BTreeSet<_>>().len()
+    }
+
+    pub fn span_days(&self) -> i64 {
+        let days = || self.members.iter().map(|each| each.member.day());
+        days().max().unwrap_or(0) - days().min().unwrap_or(0)
     }
 
     /// The share of the members for which `test` holds.
@@ -102,7 +112,8 @@ impl Group {
     pub fn is_correction(&self) -> bool {
         let is_brief = |each: &Utterance| each.reading.words.len() <= 3;
         match self.key {
-            Key::Refusal { .. } | Key::Folder(_) => true,
+            Key::Refusal { .. } | Key::Folder(_) | Key::Objection(_) => true,
+            Key::Cue(_) | Key::Errand(_) => false,
             Key::Choice { negated, .. } => {
                 negated || self.share(|each| each.corrects() || is_brief(each)) >= 0.5
             }
@@ -133,7 +144,11 @@ impl Group {
                 Mood::Fragment => 0.3,
                 _ => 0.0,
             };
-            closeness + mood
+            let is_outright =
+                matches!(self.key, Key::Objection(term) if each.is_outright_about(term));
+            let bonus = f64::from(u8::from(is_outright)) * 2.0
+                + f64::from(u8::from(each.reading.is_standing && self.is_correction())) * 0.5;
+            closeness + mood + bonus
                 - f64::from(u8::from(is_particular))
                 - wording.len().abs_diff(28) as f64 / 200.0
         };
@@ -151,8 +166,7 @@ impl Group {
         });
         let brief = distinct.enumerate().filter(|(rank, each)| {
             *rank == 0
-                || each.reading.wording.len() <= 60
-                    && (self.fit(each) >= 0.5 || self.core.is_empty())
+                || each.reading.wording.len() <= 60 && (self.fit(each) >= 0.5 || self.is_loose())
         });
         brief.take(limit).map(|(_, each)| each.reading.wording.clone()).collect()
     }

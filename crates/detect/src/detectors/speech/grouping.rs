@@ -26,7 +26,7 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
     let mut clusters: Vec<_> = clauses
         .iter()
         .filter(|(key, sessions)| match key {
-            Key::Trouble(_) => false,
+            Key::Mention(_) => false,
             Key::Choice { .. } => true,
             _ => sessions.len() >= least_sessions || sessions.values().any(|said| said.len() > 2),
         })
@@ -34,7 +34,9 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
             let mut members: Vec<_> = members_of(key).collect();
             // A ban said once is backed by a complaint about the same thing, unless those are common.
             if let Key::Choice { term, negated: true } = *key {
-                let complaints: Vec<_> = members_of(&Key::Trouble(term)).collect();
+                let complaints: Vec<_> = members_of(&Key::Mention(term))
+                    .filter(|each| each.reading.mood == Mood::Complaint)
+                    .collect();
                 if sessions(&complaints) <= sessions(&members)
                     && members.iter().any(|each| each.bans_first(term))
                 {

@@ -22,14 +22,20 @@ pub(super) enum Key {
     Refusal { step: Term, term: Term },
     /// Said on refusing to let the agent touch a folder.
     Folder(Term),
-    /// Trouble with something, which backs up a ban on it.
-    Trouble(Term),
+    /// Any use of a word. The keys after this are worked out from these, and not indexed.
+    Mention(Term),
+    /// Said before a rare step.
+    Cue(Term),
+    /// A word that comes up only in objections.
+    Objection(Term),
+    /// A word that comes up only in orders.
+    Errand(Term),
 }
 
 pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
     let reading = &utterance.reading;
     let telling = || reading.words.iter().filter(|word| word.is_telling());
-    let mut keys = BTreeSet::new();
+    let mut keys: BTreeSet<_> = utterance.subjects().map(Key::Mention).collect();
     if reading.mood == Mood::Remark || reading.is_passing {
         return keys.into_iter();
     }
@@ -47,9 +53,7 @@ pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
             negated: a.negated,
         }));
     }
-    if reading.mood == Mood::Complaint {
-        keys.extend(telling().map(|word| Key::Trouble(word.term)));
-    }
+
     let choices = reading.choices().filter(|word| reading.mood > Mood::Complaint || !word.negated);
     keys.extend(choices.map(|word| Key::Choice { term: word.term, negated: word.negated }));
     if reading.mood == Mood::Complaint {
@@ -82,7 +86,10 @@ impl Key {
             | Self::Order(term)
             | Self::Refusal { term, .. }
             | Self::Folder(term)
-            | Self::Trouble(term) => std::slice::from_ref(term),
+            | Self::Mention(term)
+            | Self::Cue(term)
+            | Self::Objection(term)
+            | Self::Errand(term) => std::slice::from_ref(term),
         }
     }
 
@@ -104,7 +111,10 @@ impl Key {
             Self::Order(term) => format!("order:{:x}", term.0),
             Self::Refusal { step, term } => format!("refused:{:x}+{:x}", step.0, term.0),
             Self::Folder(folder) => format!("refused:{:x}", folder.0),
-            Self::Trouble(_) => return None,
+            Self::Cue(step) => format!("cue:{:x}", step.0),
+            Self::Objection(term) => format!("objection:{:x}", term.0),
+            Self::Errand(term) => format!("order:{:x}", term.0),
+            Self::Mention(_) => return None,
         }))
     }
 }

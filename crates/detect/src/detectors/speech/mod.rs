@@ -6,10 +6,13 @@ mod group;
 mod grouping;
 mod key;
 mod request;
+mod subjects;
 mod turns;
 mod utterance;
 
 use std::sync::Arc;
+
+use patternd_model::Kind;
 
 use group::Group;
 use key::Key;
@@ -53,6 +56,23 @@ impl Detector for Speech {
             group.add_evidence(&mut finding);
             Arc::new(finding)
         };
-        groups.iter().map(describe).collect()
+        let mut findings: Vec<_> = groups.iter().map(describe).collect();
+
+        // A single word counts only where no phrase has done better.
+        let settled = findings.iter().filter(|finding| {
+            finding.is_promising()
+                && (finding.sessions() > 2 || finding.pattern.kind == Kind::Correction)
+        });
+        let mut taken =
+            settled.flat_map(|finding| &finding.members).map(|member| member.id.0).collect();
+        let (clauses, turns) = (&self.clauses, &self.turns);
+        for found in [
+            subjects::cued_steps(clauses, turns),
+            subjects::sore_points(clauses),
+            subjects::errands(clauses, turns),
+        ] {
+            findings.extend(subjects::without_repeats(found, &mut taken).iter().map(describe));
+        }
+        findings
     }
 }

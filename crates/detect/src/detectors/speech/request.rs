@@ -29,8 +29,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     if is_procedure {
         pattern.form = Form::Skill;
         pattern.trigger = format!("When the user says {}.", phrasing::quoted_list(&wordings, "or"));
-        pattern.action =
-            format!("{}, with the commands that this project uses.", phrasing::sentence(&order));
+        pattern.action = phrasing::full_stop(&phrasing::sentence(&order));
         pattern.steps = follow_up.steps.iter().map(|step| step.line.clone()).collect();
         if let Some(index) =
             follow_up.edits_after.filter(|index| (1..pattern.steps.len()).contains(index))
@@ -74,7 +73,8 @@ fn is_procedure(group: &Group, steps: &[FollowingStep]) -> bool {
     };
     let own = || steps.iter().filter(|step| step.is_own && !saves(step));
     let opens_sessions = group.share(|each| each.moment == Moment::Opening) > 0.5;
-    own().any(|step| step.role == Role::Particular)
+    matches!(group.key, Key::Errand(_))
+        || own().any(|step| step.role == Role::Particular)
         || own().any(|step| step.role == Role::Stock && step.name.contains("git "))
         || opens_sessions && !reads_notes(group) && !steps.is_empty()
 }
@@ -130,6 +130,12 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM) > 0.6;
     let telling = group.core.iter().filter(|word| word.is_telling()).count();
     match () {
+        () if matches!(group.key, Key::Cue(_)) => {
+            mark(4, "the same rare step follows it, whatever the wording")
+        }
+        () if matches!(group.key, Key::Errand(_)) => {
+            mark(3, "one thing is asked for by name, week after week")
+        }
         () if group.core.iter().all(|word| !word.is_telling() || word.is_everyday()) => {
             mark(1, "it is shorter to type than any skill, and the agent does it right")
         }

@@ -74,22 +74,38 @@ impl Turns {
     pub fn stretch(&self, utterance: &Utterance) -> &[Turn] {
         let turns = self.sessions.get(&utterance.member.origin.session);
         let Some(turns) = turns.and_then(|turns| turns.get(utterance.turn..)) else { return &[] };
-        let is_reply = |turn: &&Turn| {
-            let typed = turn.said.iter().filter(|each| each.moment != Moment::Stopping);
+        &turns[..=turns[1..]
+            .iter()
+            .take(TURNS_FOLLOWED - 1)
+            .take_while(|turn| turn.is_reply())
+            .count()]
+    }
+
+    /// Every turn, after the turn whose prompt it serves: itself, or the one before a bare "yes".
+    pub fn with_their_prompts(&self) -> impl Iterator<Item = (&Turn, &Turn)> {
+        let pairs = self.sessions.values().flat_map(|turns| turns.windows(2));
+        let is_bare = |turn: &Turn| {
             !turn.said.is_empty()
-                && typed
-                    .flat_map(|each| &each.reading.words)
-                    .filter(|word| word.is_telling() && !word.is_everyday())
-                    .count()
-                    <= LONGEST_REPLY
+                && turn
+                    .said
+                    .iter()
+                    .all(|each| each.reading.words.iter().all(|word| !word.is_telling()))
         };
-        &turns[..=turns[1..].iter().take(TURNS_FOLLOWED - 1).take_while(is_reply).count()]
+        pairs.map(move |pair| (&pair[usize::from(!is_bare(&pair[1]))], &pair[1]))
     }
 
     /// The turns from that of `utterance` on, for as long as it may still be going on.
     pub fn aftermath(&self, utterance: &Utterance) -> impl Iterator<Item = &Turn> {
         let turns = self.sessions.get(&utterance.member.origin.session);
         turns.into_iter().flatten().skip(utterance.turn).take(2 * TURNS_FOLLOWED)
+    }
+}
+
+impl Turn {
+    /// Whether its prompt only answers or nudges.
+    fn is_reply(&self) -> bool {
+        let typed = self.said.iter().filter(|each| each.moment != Moment::Stopping);
+        !self.said.is_empty() && typed.flat_map(|each| each.subjects()).count() <= LONGEST_REPLY
     }
 }
 

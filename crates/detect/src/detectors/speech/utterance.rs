@@ -6,8 +6,11 @@ use patternd_model::{Channel, RecordId, RunResult, SightingBody, Step};
 
 use crate::detectors::Member;
 use crate::steps::{Role, role};
-use crate::words::{Mood, Reading};
+use crate::words::{Mood, Reading, Term};
 use crate::{Checkouts, Session};
+
+/// In a prompt of up to this many clauses, one objection colours them all.
+const SHORT_PROMPT: usize = 3;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Utterance {
@@ -16,6 +19,8 @@ pub(super) struct Utterance {
     /// How many prompts and skill calls the session has had, with this one.
     pub turn: usize,
     pub moment: Moment,
+    /// The user was setting the agent right, here or elsewhere in a short prompt.
+    pub objects: bool,
     /// The step that the user refused in saying this.
     pub refused: Option<Refused>,
 }
@@ -39,7 +44,7 @@ pub(super) struct Refused {
 }
 
 pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Utterance>> {
-    let mut utterances = Vec::new();
+    let mut utterances = Vec::<Utterance>::new();
     let mut refusals = Vec::<(RecordId, &[Step])>::new();
     let (mut turn, mut prompts) = (0, 0);
     let (mut edited_in, mut interrupted, mut moment) = (None, false, Moment::Opening);
@@ -68,18 +73,26 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
                 let refusal =
                     refusals.iter().rfind(|(call, _)| clause.channel == Channel::Feedback(*call));
                 let text = checkouts.relative(&clause.text);
-                utterances.push(Arc::new(Utterance {
+                utterances.push(Utterance {
+                    objects: false,
                     member: Member::new(sighting, &text),
                     reading: Reading::of(&text),
                     turn,
                     moment,
                     refused: refusal.and_then(|(_, steps)| Refused::among(steps, checkouts)),
-                }));
+                });
             }
             _ => {}
         }
     }
-    utterances
+    for prompt in utterances.chunk_by_mut(|a, b| a.turn == b.turn) {
+        let is_vexed = |each: &Utterance| {
+            each.reading.corrects || each.reading.is_vexed || each.moment == Moment::Stopping
+        };
+        let is_objection = prompt.len() <= SHORT_PROMPT && prompt.iter().any(is_vexed);
+        prompt.iter_mut().for_each(|each| each.objects = is_objection || is_vexed(each));
+    }
+    utterances.into_iter().map(Arc::new).collect()
 }
 
 impl Refused {
@@ -101,6 +114,21 @@ impl Refused {
 }
 
 impl Utterance {
+    pub fn subjects(&self) -> impl Iterator<Item = Term> {
+        self.reading
+            .words
+            .iter()
+            .filter(|word| word.is_telling() && !word.is_everyday())
+            .map(|word| word.term)
+    }
+
+    /// Whether it rules `term` out, or lays down a standing rule on it.
+    pub fn is_outright_about(&self, term: Term) -> bool {
+        let reading = &self.reading;
+        let is_chosen = || reading.choices().any(|word| word.term == term);
+        reading.mood == Mood::Order && reading.corrects && (reading.is_standing || is_chosen())
+    }
+
     /// An order that names no ticket, number or single occasion.
     pub fn is_lasting_order(&self) -> bool {
         let is_particular = self.reading.wording.contains(|c: char| c.is_ascii_digit() || c == '<');

@@ -1,0 +1,132 @@
+//! Clauses that share only one word, and are tied together by what happened around them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use patternd_model::{RecordId, SessionId};
+
+use super::group::{Group, sessions};
+use super::key::Key;
+use super::turns::{Turn, Turns};
+use super::utterance::Utterance;
+use crate::detectors::Clusters;
+use crate::steps::{Role, role};
+use crate::words::{Mood, Term};
+
+/// One word is weaker evidence than a phrase, so it takes a session more.
+const LEAST_SESSIONS: usize = 3;
+/// A word stands for something when this share of the sessions that use it use it there.
+const CONCENTRATION: f64 = 0.6;
+
+type Clauses = Clusters<Key, Arc<Utterance>>;
+
+/// Requests in any words that the same rare step follows.
+pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
+    let mut runs = BTreeMap::<&Arc<str>, Vec<(&Turn, bool)>>::new();
+    for (prompt, turn) in turns.with_their_prompts() {
+        for (index, each) in
+            turn.steps.iter().enumerate().filter(|(_, each)| role(each.step()) == Role::Particular)
+        {
+            let precedes_edits = turn.first_edit.is_none_or(|edit| index < edit);
+            runs.entry(&each.identity).or_default().push((prompt, precedes_edits));
+        }
+    }
+    let groups = runs.into_iter().filter(|(_, runs)| runs.len() >= LEAST_SESSIONS).filter_map(
+        |(step, runs)| {
+            let said = || {
+                runs.iter()
+                    .flat_map(|(prompt, _)| &prompt.said)
+                    .filter(|each| !each.reading.is_passing)
+            };
+            let mut users = BTreeMap::<Term, BTreeSet<&SessionId>>::new();
+            for each in said() {
+                each.subjects().for_each(|term| {
+                    _ = users.entry(term).or_default().insert(&each.member.origin.session)
+                });
+            }
+            users.retain(|term, users| {
+                users.len() > 1 && is_concentrated(users.len(), *term, clauses)
+            });
+            let members = distinct(
+                said().filter(|each| each.subjects().any(|term| users.contains_key(&term))),
+            );
+            // A step that comes after the edits checks a feature. It is not what was asked for.
+            let is_cued = |(prompt, _): &&(&Turn, bool)| {
+                prompt.said.iter().any(|each| members.contains(each))
+            };
+            let (cued, first) = runs
+                .iter()
+                .filter(is_cued)
+                .fold((0, 0), |(all, first), run| (all + 1, first + usize::from(run.1)));
+            let is_request =
+                sessions(&members) >= LEAST_SESSIONS && cued * 2 >= runs.len() && first * 2 > cued;
+            is_request.then(|| Group::new(Key::Cue(Term::of(step)), members)).flatten()
+        },
+    );
+    groups.collect()
+}
+
+/// Words that come up only when the user objects, at least once in an outright instruction.
+pub(super) fn sore_points(clauses: &Clauses) -> Vec<Group> {
+    let groups = mentions(clauses, 2).filter_map(|(term, said)| {
+        let members = distinct(said.filter(|each| each.objects && !each.reading.is_passing));
+        let outright: Vec<_> =
+            members.iter().filter(|each| each.is_outright_about(term)).cloned().collect();
+        let is_enough =
+            sessions(&outright) > 1 || !outright.is_empty() && sessions(&members) >= LEAST_SESSIONS;
+        let is_sore = is_enough && is_concentrated(sessions(&members), term, clauses);
+        is_sore.then(|| Group::new(Key::Objection(term), members)).flatten()
+    });
+    groups.collect()
+}
+
+/// Things that are only ever ordered, over days, and that no change to the code follows.
+pub(super) fn errands(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
+    let groups = mentions(clauses, LEAST_SESSIONS + 1).filter_map(|(term, said)| {
+        let group = Group::new(Key::Errand(term), distinct(said))?;
+        let is_object =
+            |each: &Utterance| !each.reading.starts_with_verb || each.reading.words[0].term != term;
+        let is_errand = |each: &Utterance| {
+            let changes_nothing =
+                turns.stretch(each).first().is_some_and(|turn| turn.edited.len() < 2);
+            each.reading.mood == Mood::Order && !each.objects && is_object(each) && changes_nothing
+        };
+        (group.share(is_errand) >= 0.75 && group.span_days() >= 7).then_some(group)
+    });
+    groups.collect()
+}
+
+/// Keeps each of `found` unless a stronger group already holds half of its prompts.
+pub(super) fn without_repeats(mut found: Vec<Group>, taken: &mut BTreeSet<RecordId>) -> Vec<Group> {
+    found.sort_by_key(|group| std::cmp::Reverse(group.sessions()));
+    found.retain(|group| {
+        let is_new = group.share(|each| taken.contains(&each.member.id.0)) < 0.5;
+        taken.extend(group.members.iter().filter(|_| is_new).map(|each| each.member.id.0));
+        is_new
+    });
+    found
+}
+
+fn mentions(
+    clauses: &Clauses,
+    least_sessions: usize,
+) -> impl Iterator<Item = (Term, impl Iterator<Item = &Arc<Utterance>>)> {
+    clauses.iter().filter_map(move |(key, sessions)| match key {
+        Key::Mention(term) if sessions.len() >= least_sessions => {
+            Some((*term, sessions.values().flatten()))
+        }
+        _ => None,
+    })
+}
+
+fn is_concentrated(sessions_here: usize, term: Term, clauses: &Clauses) -> bool {
+    let everywhere = clauses.get(&Key::Mention(term)).map_or(0, BTreeMap::len);
+    sessions_here as f64 >= CONCENTRATION * everywhere as f64
+}
+
+/// Oldest first.
+fn distinct<'a>(said: impl Iterator<Item = &'a Arc<Utterance>>) -> Vec<Arc<Utterance>> {
+    let by_time: BTreeMap<_, _> =
+        said.map(|each| ((each.member.at, each.member.id), each)).collect();
+    by_time.into_values().cloned().collect()
+}
