@@ -55,7 +55,7 @@ fn a_remedy_can_be_a_variable_or_a_step_in_between() {
         session.shell("ls").shell("docker compose up -d db").shell("npm run e2e")
     });
     let actions = json!(Vec::from_iter(history.candidates().iter().map(|rule| &rule["action"])));
-    assert_holds(&actions, "Run `STAGE=dev rake seed`, not `rake seed`");
+    assert_holds(&actions, "Put `STAGE=dev` in front of `rake seed`");
     assert_holds(&actions, "run `docker compose up -d db` and try again");
 }
 

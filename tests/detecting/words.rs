@@ -106,7 +106,7 @@ fn a_refusal_and_its_replacement_are_one_lesson_with_more_confidence() {
                 .shell(&format!("pnpm add {name}"))
         })
         .only_candidate();
-    assert_holds(&refused["action"], "Run `pnpm add <name>`, not `npm install <name>`");
+    assert_holds(&refused["action"], "Run `pnpm add <package>`, not `npm install <package>`");
     assert_holds(&refused["merged"], "correction");
     assert!(refused["confidence"].as_f64() > said["confidence"].as_f64());
 }

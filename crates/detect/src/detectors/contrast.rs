@@ -43,45 +43,58 @@ impl<'a> Contrast<'a> {
         }
     }
 
-    /// Ends on the worse way, so that a reason can follow.
-    pub fn instruction(&self) -> String {
+    /// The rule, with the `error` that the worse way gives if it fails.
+    pub fn instruction(&self, error: Option<&str>) -> String {
         let verb = if self.worse.kind == StepKind::Command { "Run" } else { "Call" };
-        let program = code_span(&self.worse.words[0]);
-        match self.change {
-            Change::SetsVariable(name) if self.is_general => {
+        let subject = code_span(self.subject());
+        let (rule, link) = match self.change {
+            Change::SetsVariable(name) => {
                 let setting = self
                     .better
                     .variables
                     .iter()
                     .find(|variable| variable.starts_with(name.as_str()))
                     .unwrap_or(name);
-                format!(
-                    "Put {} in front of {program} commands, instead of running plain {program}",
-                    code_span(setting)
+                (
+                    format!("Put {} in front of {subject}", code_span(setting)),
+                    ". Without it, the command fails",
                 )
-            }
-            Change::DropsOption(option)
-                if self.is_general || self.worse_line == self.better_line =>
-            {
-                format!("{verb} {program} without {}", code_span(option))
             }
             Change::AddsOption(option)
                 if self.worse.kind != StepKind::Command || self.is_general =>
             {
-                format!("Pass {} to {program}, instead of leaving it out", code_span(option))
+                (format!("Pass {} to {subject}", code_span(option)), ". Without it, the call fails")
             }
-            _ => format!(
-                "{verb} {}, not {}",
-                code_span(&self.better_line),
-                code_span(&self.worse_line)
+            Change::AddsOption(option) => (
+                format!(
+                    "Pass {} to {subject}, as in {}",
+                    code_span(option),
+                    code_span(&self.better_line)
+                ),
+                ". Without it, the command can fail",
             ),
-        }
+            Change::DropsOption(option) => {
+                (format!("{verb} {subject} without {}", code_span(option)), ", which fails")
+            }
+            _ => (
+                format!(
+                    "{verb} {}, not {}",
+                    code_span(&self.better_line),
+                    code_span(&self.worse_line)
+                ),
+                ", which fails",
+            ),
+        };
+        error.map_or_else(|| format!("{rule}."), |error| format!("{rule}{link} with \"{error}\"."))
+    }
+
+    fn subject(&self) -> &str {
+        if self.is_general { &self.worse.words[0] } else { &self.worse.name }
     }
 
     /// Sets everything but the action.
     pub fn word(&self, finding: &mut Finding) {
-        let subject = if self.is_general { &self.worse.words[0] } else { &self.worse.name };
-        let (name, pattern) = (code_span(subject), &mut finding.pattern);
+        let (name, pattern) = (code_span(self.subject()), &mut finding.pattern);
         pattern.title = match self.change {
             Change::AddsWrapper(wrapper) => format!("Run {name} through {}", code_span(wrapper)),
             Change::DropsWrapper(wrapper) => {

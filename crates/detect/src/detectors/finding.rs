@@ -29,7 +29,8 @@ pub(crate) struct Finding {
     pub of_machine: bool,
     /// The name of the step that a fix or preference is about.
     pub subject: Option<String>,
-    /// The names of the steps that are particular to a request.
+    /// The names of a request's steps, and of those among them that are particular to it.
+    pub step_names: Vec<String>,
     pub own_steps: Vec<String>,
     /// The user's clauses that led to the members, where those are calls.
     pub prompted_by: Vec<SightingId>,

@@ -7,7 +7,7 @@ use patternd_model::{Gate, Kind, Pattern, Run, RunResult, Sighting, SightingBody
 use super::contrast::Contrast;
 use super::{Clusters, Detector, Finding, Member, Setting, mark};
 use crate::steps::{Change, Role, changes, command_line, role};
-use crate::words::{Reading, Word, words_of};
+use crate::words::{Reading, Word, words_in_command};
 use crate::{Checkouts, Session};
 
 /// The replacement has to come within this many calls.
@@ -44,7 +44,7 @@ impl Detector for Preferences {
             let mut finding = Finding {
                 pattern: Pattern {
                     kind: Kind::Preference,
-                    action: format!("{}.", contrast.instruction()),
+                    action: contrast.instruction(None),
                     gate: Gate {
                         specificity: mark(4, "it names both alternatives"),
                         scope_fit: mark(4, "the user chose it in this project"),
@@ -145,7 +145,7 @@ fn is_other_program(worse: &Step, better: &Step) -> bool {
 fn asks_for(said: &[Word], change: &Change) -> bool {
     let words = match change {
         Change::SwapsOperand(..) => return false,
-        _ => words_of(&change.key().replace(['-', '+', '>', '='], " ")),
+        _ => words_in_command(&change.key()),
     };
     words.iter().any(|word| word.is_telling() && said.iter().any(|each| each.term == word.term))
 }

@@ -87,6 +87,9 @@ fn counted(finding: &Finding, members: &[&Member], root: &ProjectRoot) -> Patter
     let spread =
         format!("{} on {}", count(pattern.sessions, "session"), count(pattern.days, "day"));
     pattern.saved = match pattern.kind {
+        Kind::Fix if finding.agreeing.iter().any(|kind| *kind != Kind::Workflow) => {
+            format!("failed or was set right in {spread}")
+        }
         Kind::Fix => format!("failed in {spread}"),
         Kind::Request => format!("asked for in {spread}"),
         Kind::Correction => format!("said in {spread}"),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::coverage;
 use crate::Context;
-use crate::detectors::{Finding, Setting};
+use crate::detectors::{Finding, Member, Setting};
 use crate::words::{Class, phrasing, words_of};
 
 type Placed<'a> = (&'a ProjectRoot, &'a Context, Arc<Finding>);
@@ -75,7 +75,9 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
     };
     let shared_prompts =
         || prompts(host).intersection(&prompts(guest)).count() as f64 / guest.members.len() as f64;
-    let runs = |step: &str| host.pattern.steps.iter().any(|own| own.contains(step));
+    let runs = |step: &str| {
+        host.step_names.iter().chain(&host.pattern.steps).any(|own| own.starts_with(step))
+    };
     let mostly_together = || {
         let sessions: BTreeSet<_> =
             host.members.iter().map(|member| &member.origin.session).collect();
@@ -111,11 +113,18 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
             });
             names_remedy.then_some(Relation::Same)
         }
+        (Kind::Workflow, Kind::Workflow)
+            if host.pattern.trigger == guest.pattern.trigger && host.pattern.form == Form::Rule =>
+        {
+            Some(Relation::Part)
+        }
         (Kind::Request | Kind::Fix, Kind::Workflow) => {
             let names: Vec<_> = guest
                 .lessons
                 .iter()
-                .filter_map(|lesson| lesson.0.strip_prefix("steps:"))
+                .filter_map(|lesson| {
+                    lesson.0.strip_prefix("steps:").or(lesson.0.strip_prefix("upkeep:"))
+                })
                 .flat_map(|steps| steps.split(" > "))
                 .collect();
             let is_held = |name: &&&str| runs(name) || host.subject.as_deref() == Some(**name);
@@ -166,6 +175,14 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
             own.notes.insert(0, format!("Known failure: {}", phrasing::lower_first(&other.action)))
         }
         (Relation::Part, Kind::Preference) => own.notes.insert(0, other.action.clone()),
+        (Relation::Part, Kind::Workflow) => {
+            let start = |members: &[Member]| members.iter().map(|member| member.at).min();
+            let position =
+                if start(&guest.members) < start(&host.members) { 0 } else { own.steps.len() };
+            own.steps.splice(position..position, other.steps.iter().cloned());
+            let spans: Vec<_> = own.steps.iter().map(|step| code_span(step)).collect();
+            own.action = format!("{}, run {}.", own.trigger, spans.join(", then "));
+        }
         (Relation::Part, Kind::Correction) if other.steps.is_empty() => {
             own.notes.push(other.action.clone())
         }

@@ -157,6 +157,10 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
     let name = match () {
         () if all(is_number) => "number",
         () if all(is_id) => "sha",
+        () if all(|value| value.trim_start_matches('v').split('.').take(2).all(is_number)) => {
+            "version"
+        }
+        () if follows(&["install", "add"]) && !follows(&["git"]) && flag.is_none() => "package",
         () if follows(&["git"])
             && follows(&["checkout", "fetch", "merge", "pull", "push", "rebase", "switch"]) =>
         {

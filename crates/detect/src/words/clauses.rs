@@ -24,16 +24,21 @@ const LINKS: &[&str] = &[
     " + ",
     " & ",
 ];
-/// How scripts open a prompt that only checks whether the agent answers.
-const PROBES: &[&str] =
-    &["reply with ", "respond with ", "reply only ", "reply exactly ", "say hello", "say hi"];
+/// How scripts word a prompt that only checks whether the agent answers.
+const PROBES: &[&str] = &[
+    "reply with exactly",
+    "reply with the exact",
+    "reply with only",
+    "reply with ok",
+    "respond with exactly",
+    "say hello",
+];
 const PASTE_STARTS: &[char] =
     &['$', '>', '❯', '➜', '[', '{', '}', '<', '#', '|', '+', '⏺', '⎿', '│', '"', '='];
 
 pub(crate) fn split(prompt: &str) -> Vec<String> {
-    if PROBES.iter().any(|probe| {
-        prompt.get(..probe.len()).is_some_and(|start| start.eq_ignore_ascii_case(probe))
-    }) {
+    let opening = prompt[..prompt.floor_char_boundary(LONGEST_CLAUSE)].to_lowercase();
+    if PROBES.iter().any(|probe| opening.contains(probe)) {
         return Vec::new();
     }
     let mut in_fence = false;

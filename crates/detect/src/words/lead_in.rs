@@ -38,6 +38,7 @@ const GLUE: &[&str] = &[
     "first",
     "finally",
     "hey",
+    "dude",
     "well",
     "sorry",
     "btw",

@@ -155,7 +155,7 @@ pub(super) const FILLER_CHARACTERS: &str =
     "的了吗呢吧啊请把和与我你您们这那个一下是在也都就要再帮给好样可以对不继续";
 
 /// Verbs that start an order, besides the light and process ones.
-const ORDERS: &str = "answer ask be bring bump call clean close compare confirm copy debug describe do \
+const ORDERS: &str = "answer ask be bring have bump call clean close compare confirm copy debug describe do \
     double-check ensure extract fetch follow install leave link mark mention name note pass pick \
     pull record reference reset rename replace reply report respond restart reuse revert save search send \
     simplify skip speak split stage summarise summarize switch sync take translate upgrade validate \

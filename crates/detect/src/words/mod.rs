@@ -11,4 +11,4 @@ mod terms;
 pub(crate) use lexicon::Class;
 pub(crate) use mood::Mood;
 pub(crate) use reading::Reading;
-pub(crate) use terms::{Term, Word, stem, words_of};
+pub(crate) use terms::{Term, Word, stem, words_in_command, words_of};

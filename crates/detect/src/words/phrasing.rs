@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 
 use patternd_model::sha256_hex;
 
+use super::lexicon::starts_an_order;
+use super::reading::REASON_LINKS;
+use super::terms::{Term, words_of};
+
 const TITLE_CHARS: usize = 72;
 const NAME_CHARS: usize = 48;
 const NAME_WORDS: usize = 6;
@@ -35,12 +39,7 @@ pub(crate) fn sentence(phrase: &str) -> String {
 
 /// `phrase` as a sentence, cut at a word if it is too long for one line.
 pub(crate) fn title(phrase: &str) -> String {
-    let asides = super::reading::REASON_LINKS.iter().chain(&[", we ", ", I ", " ("]);
-    let end = asides
-        .filter_map(|link| phrase.find(link))
-        .filter(|end| phrase[..*end].matches('`').count() % 2 == 0)
-        .min();
-    let sentence = sentence(without_reference(&phrase[..end.unwrap_or(phrase.len())]));
+    let sentence = sentence(without_reference(gist(phrase)));
     let Some((limit, _)) = sentence.char_indices().nth(TITLE_CHARS) else { return sentence };
     let ends = sentence[..limit].rmatch_indices(' ').map(|(end, _)| end);
     let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count() % 2 == 0);
@@ -115,11 +114,40 @@ pub(crate) fn as_rule(order: &str) -> String {
             _ => word.to_owned(),
         }
     };
-    without_reference(order).split(' ').map(reword).collect::<Vec<_>>().join(" ")
+    without_reference(&order.replace("get me ", "get ").replace("write me ", "write "))
+        .split(' ')
+        .map(reword)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Drops a closing "for this", which pointed at one occasion.
 fn without_reference(order: &str) -> &str {
     let endings = [" for this", " for that", " for it", " for these", " on this", " here"];
     endings.iter().find_map(|ending| order.strip_suffix(ending)).unwrap_or(order)
+}
+
+/// `phrase` without the grumble before its instruction, or the reason or aside after it.
+fn gist(phrase: &str) -> &str {
+    let is_outside_code = |end: &usize| phrase[..*end].matches('`').count() % 2 == 0;
+    let is_order =
+        |text: &str| starts_an_order(&text.split(' ').next().unwrap_or_default().to_lowercase());
+    let instruction = [", always ", ", never ", ", no "].iter().find_map(|link| phrase.find(link));
+    if let Some(start) = instruction.filter(|start| is_outside_code(start) && !is_order(phrase)) {
+        return &phrase[start + 2..];
+    }
+    let contrasts = |end: &usize| {
+        words_of(&phrase[*end..])
+            .first()
+            .is_some_and(|word| word.negated || word.term == Term::of("use"))
+    };
+    let asides =
+        [", ", " (", " before i ", " so they "].iter().filter_map(|link| phrase.find(link));
+    let asides = asides.filter(|end| {
+        phrase[..*end].matches(' ').count() > usize::from(phrase[*end..].starts_with(','))
+            && is_order(phrase)
+            && !contrasts(end)
+    });
+    let reasons = REASON_LINKS.iter().filter_map(|link| phrase.find(link));
+    &phrase[..asides.chain(reasons).filter(is_outside_code).min().unwrap_or(phrase.len())]
 }

@@ -1,11 +1,12 @@
 //! A clause, understood as far as word lists allow.
 
 use super::lead_in::{without_ending, without_lead_in};
+use super::lexicon;
 use super::mood::{Mood, mood};
 use super::terms::{Term, Word, slot_for, words_of};
 
 /// A negation further into a clause qualifies the order, and is not its point.
-const NEGATION_REACH: usize = 5;
+const NEGATION_REACH: usize = 3;
 
 const STANDING: &[&str] = &[
     "always",
@@ -29,12 +30,33 @@ const STANDING: &[&str] = &[
     "常に",
     "항상",
 ];
+const OUTRIGHT: &[&str] = &[
+    "always ",
+    "ask before ",
+    "ask me before ",
+    "avoid ",
+    "do not ",
+    "don't ",
+    "dont ",
+    "never ",
+    "not ",
+    "only ",
+    "prefer ",
+    "stop ",
+    "use ",
+];
 const VEXED: &[&str] = &[
     "again",
     "ugh",
     "seriously",
     "!!",
     "told you",
+    "wtf",
+    "get rid of",
+    "take it out",
+    "undo that",
+    "why did you",
+    "i didn't ask",
     "you keep",
     "schon wieder",
     "encore",
@@ -85,9 +107,11 @@ pub(crate) struct Reading {
     pub corrects: bool,
     /// It says "always", "never" or "remember".
     pub is_standing: bool,
+    /// It lays down the law from its first word, or the first after a comma.
+    pub is_outright: bool,
     /// It shows that this has happened before, and should not have.
     pub is_vexed: bool,
-    pub starts_with_verb: bool,
+
     /// It is meant for this once.
     pub is_passing: bool,
 }
@@ -97,6 +121,9 @@ impl Reading {
         let whole = clause.to_lowercase();
         let (lead_in, rest) = without_lead_in(clause);
         let wording = without_ending(rest);
+        let wording = wording
+            .strip_prefix("be using ")
+            .map_or(wording.into(), |choice| format!("use {choice}"));
         let lower = wording.to_lowercase().replace('’', "'");
         let reason = REASON_LINKS.iter().filter_map(|link| lower.find(link)).min();
         let order = &lower[..reason.unwrap_or(lower.len())];
@@ -113,18 +140,28 @@ impl Reading {
         } else {
             mood(order, &words, lead_in.asks, is_question)
         };
+        let opens_outright = order.split(", ").any(|part| {
+            OUTRIGHT.iter().any(|start| part.trim_start_matches("we ").starts_with(start))
+        });
         let forbids = mood >= Mood::Fragment
-            && (is_bare_ban || words.iter().take(NEGATION_REACH).any(|word| word.negated))
-            && !holds(order, "without");
+            && words
+                .iter()
+                .take(if is_bare_ban || opens_outright { words.len() } else { NEGATION_REACH })
+                .any(|word| word.negated)
+            && (opens_outright || is_bare_ban || !holds(order, "without"));
         Self {
-            wording: tidied(wording),
-            corrects: lead_in.objects
+            wording: tidied(&wording),
+            corrects: order.starts_with("ask ") && holds(order, "before")
+                || lead_in.objects
                 || lead_in.reminds
                 || forbids
                 || is_standing
                 || holds(order, "instead"),
             is_vexed: VEXED.iter().any(|phrase| holds(&whole, phrase)),
-            starts_with_verb: !words.is_empty() && order.is_ascii(),
+            is_outright: lead_in.reminds
+                || is_bare_ban
+                || opens_outright
+                || lexicon::is_foreign(order) && (forbids || is_standing),
             is_standing: is_standing || lead_in.reminds,
             is_passing: !is_standing && PASSING.iter().any(|phrase| holds(&whole, phrase)),
             words,
@@ -147,7 +184,7 @@ impl Reading {
         let ruled_out = phrase
             .map(|(_, word)| word)
             .filter(|word| word.is_telling() && !word.is_everyday())
-            .take(2);
+            .take(if self.corrects { 3 } else { 0 });
         let chosen = uses.map(|pair| &pair[1]).filter(|word| word.is_telling() && !word.negated);
         chosen.into_iter().chain(ruled_out)
     }

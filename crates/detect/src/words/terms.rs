@@ -133,6 +133,7 @@ fn classify(token: &str) -> Option<(Term, Class)> {
             .filter(|short| short.len() == 3 && !short.ends_with('s'))
             .unwrap_or(token),
     );
+    let stem = if stem.len() > 5 { stem.replace("our", "or") } else { stem };
     // Korean endings follow a stem that is nearly always two syllables.
     let length = if token.starts_with(|c| ('가'..='힣').contains(&c)) { 2 } else { TERM_CHARS };
     let start = stem.char_indices().nth(length).map_or(&*stem, |(end, _)| &stem[..end]);
@@ -183,6 +184,11 @@ pub(super) fn slot_for(token: &str) -> Option<&'static str> {
         }
         () => None,
     }
+}
+
+/// The words in a command or tool name, however they are joined.
+pub(crate) fn words_in_command(command: &str) -> Vec<Word> {
+    words_of(&command.replace(['_', '-', ':', '/', '<', '>', '=', '.'], " "))
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::steps::safety::{Risk, risk};
 use crate::steps::{Role, command_line, generalise, role};
 use crate::words::phrasing;
 
-const QUOTED_CHARS: usize = 110;
+const QUOTED_BYTES: usize = 110;
 
 pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Checkouts) -> Finding {
     let names = phrasing::by_frequency(strikes.iter().map(|strike| &strike.step.name));
@@ -55,8 +55,7 @@ pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Check
                 uses.iter().map(|(strike, recovery)| (&strike.step, &recovery.step)).collect();
             let contrast = Contrast::new(change, &pairs, checkouts);
             contrast.word(&mut finding);
-            finding.pattern.action =
-                format!("{}, which fails with \"{error}\".", contrast.instruction());
+            finding.pattern.action = contrast.instruction(Some(&error));
         }
         Verdict::Remedied(Remedy::Step(name), uses) => {
             step_between(&mut finding, name, uses, checkouts)
@@ -234,9 +233,8 @@ fn common_message(strikes: &[&Strike]) -> String {
     }
     let message = words.join(" ").replace('"', "'");
     let first_part = message.split("; ").next().unwrap_or_default();
-    let first_part = first_part
-        .rsplit_once(" [")
-        .filter(|_| first_part.len() > QUOTED_CHARS)
-        .map_or(first_part, |(start, _)| start);
-    shorten(first_part.trim_end_matches(['.', ':']), QUOTED_CHARS).into_owned()
+    let limit = first_part.floor_char_boundary(QUOTED_BYTES);
+    let end = first_part[..limit].rfind(' ').filter(|_| limit < first_part.len()).unwrap_or(limit);
+    let ellipsis = if end < first_part.len() { " …" } else { "" };
+    format!("{}{ellipsis}", first_part[..end].trim_end_matches(['.', ':', ' ', '…']))
 }

@@ -88,7 +88,7 @@ impl Group {
 
     /// Whether something other than their words ties the members together.
     pub fn is_loose(&self) -> bool {
-        matches!(self.key, Key::Folder(_) | Key::Cue(_) | Key::Objection(_) | Key::Errand(_))
+        matches!(self.key, Key::Folder(_) | Key::Cue(_) | Key::Objection(_))
     }
 
     pub fn sessions(&self) -> usize {
@@ -97,11 +97,6 @@ impl Group {
 
     pub fn days(&self) -> usize {
         self.members.iter().map(|each| each.member.day()).collect::<BTreeSet<_>>().len()
-    }
-
-    pub fn span_days(&self) -> i64 {
-        let days = || self.members.iter().map(|each| each.member.day());
-        days().max().unwrap_or(0) - days().min().unwrap_or(0)
     }
 
     /// The share of the members for which `test` holds.
@@ -113,7 +108,7 @@ impl Group {
         let is_brief = |each: &Utterance| each.reading.words.len() <= 3;
         match self.key {
             Key::Refusal { .. } | Key::Folder(_) | Key::Objection(_) => true,
-            Key::Cue(_) | Key::Errand(_) => false,
+            Key::Cue(_) => false,
             Key::Choice { negated, .. } => {
                 negated || self.share(|each| each.corrects() || is_brief(each)) >= 0.5
             }
@@ -146,8 +141,7 @@ impl Group {
             };
             let is_outright =
                 matches!(self.key, Key::Objection(term) if each.is_outright_about(term));
-            let bonus = f64::from(u8::from(is_outright)) * 2.0
-                + f64::from(u8::from(each.reading.is_standing && self.is_correction())) * 0.5;
+            let bonus = f64::from(u8::from(is_outright)) * 2.0;
             closeness + mood + bonus
                 - f64::from(u8::from(is_particular))
                 - wording.len().abs_diff(28) as f64 / 200.0

@@ -28,8 +28,6 @@ pub(super) enum Key {
     Cue(Term),
     /// A word that comes up only in objections.
     Objection(Term),
-    /// A word that comes up only in orders.
-    Errand(Term),
 }
 
 pub(super) fn keys(utterance: &Utterance) -> impl Iterator<Item = Key> + use<> {
@@ -88,8 +86,7 @@ impl Key {
             | Self::Folder(term)
             | Self::Mention(term)
             | Self::Cue(term)
-            | Self::Objection(term)
-            | Self::Errand(term) => std::slice::from_ref(term),
+            | Self::Objection(term) => std::slice::from_ref(term),
         }
     }
 
@@ -113,7 +110,7 @@ impl Key {
             Self::Folder(folder) => format!("refused:{:x}", folder.0),
             Self::Cue(step) => format!("cue:{:x}", step.0),
             Self::Objection(term) => format!("objection:{:x}", term.0),
-            Self::Errand(term) => format!("order:{:x}", term.0),
+
             Self::Mention(_) => return None,
         }))
     }

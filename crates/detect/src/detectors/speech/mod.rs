@@ -66,11 +66,7 @@ impl Detector for Speech {
         let mut taken =
             settled.flat_map(|finding| &finding.members).map(|member| member.id.0).collect();
         let (clauses, turns) = (&self.clauses, &self.turns);
-        for found in [
-            subjects::cued_steps(clauses, turns),
-            subjects::sore_points(clauses),
-            subjects::errands(clauses, turns),
-        ] {
+        for found in [subjects::cued_steps(clauses, turns), subjects::sore_points(clauses)] {
             findings.extend(subjects::without_repeats(found, &mut taken).iter().map(describe));
         }
         findings

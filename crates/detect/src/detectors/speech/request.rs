@@ -57,6 +57,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let own = follow_up.steps.iter().filter(|step| step.is_own && step.role == Role::Particular);
     Finding {
         pattern,
+        step_names: follow_up.steps.iter().map(|step| step.name.clone()).collect(),
         own_steps: own.map(|step| step.name.clone()).collect(),
         veto: is_rash.then(|| "It should stay your decision each time.".into()),
         ..Finding::default()
@@ -73,7 +74,7 @@ fn is_procedure(group: &Group, steps: &[FollowingStep]) -> bool {
     };
     let own = || steps.iter().filter(|step| step.is_own && !saves(step));
     let opens_sessions = group.share(|each| each.moment == Moment::Opening) > 0.5;
-    matches!(group.key, Key::Errand(_))
+    matches!(group.key, Key::Cue(_))
         || own().any(|step| step.role == Role::Particular)
         || own().any(|step| step.role == Role::Stock && step.name.contains("git "))
         || opens_sessions && !reads_notes(group) && !steps.is_empty()
@@ -130,12 +131,16 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM) > 0.6;
     let telling = group.core.iter().filter(|word| word.is_telling()).count();
     match () {
+        () if follow_up.steps.iter().any(|step| {
+            step.is_named && step.name.starts_with('/') && !step.name[1..].contains('/')
+        }) =>
+        {
+            mark(2, "it only calls a skill that exists")
+        }
         () if matches!(group.key, Key::Cue(_)) => {
             mark(4, "the same rare step follows it, whatever the wording")
         }
-        () if matches!(group.key, Key::Errand(_)) => {
-            mark(3, "one thing is asked for by name, week after week")
-        }
+
         () if group.core.iter().all(|word| !word.is_telling() || word.is_everyday()) => {
             mark(1, "it is shorter to type than any skill, and the agent does it right")
         }

@@ -11,7 +11,7 @@ use super::turns::{Turn, Turns};
 use super::utterance::Utterance;
 use crate::detectors::Clusters;
 use crate::steps::{Role, role};
-use crate::words::{Mood, Term};
+use crate::words::{Mood, Term, words_in_command};
 
 /// One word is weaker evidence than a phrase, so it takes a session more.
 const LEAST_SESSIONS: usize = 3;
@@ -24,11 +24,8 @@ type Clauses = Clusters<Key, Arc<Utterance>>;
 pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
     let mut runs = BTreeMap::<&Arc<str>, Vec<(&Turn, bool)>>::new();
     for (prompt, turn) in turns.with_their_prompts() {
-        for (index, each) in
-            turn.steps.iter().enumerate().filter(|(_, each)| role(each.step()) == Role::Particular)
-        {
-            let precedes_edits = turn.first_edit.is_none_or(|edit| index < edit);
-            runs.entry(&each.identity).or_default().push((prompt, precedes_edits));
+        for each in turn.steps.iter().filter(|each| role(each.step()) == Role::Particular) {
+            runs.entry(&each.identity).or_default().push((prompt, turn.edited.len() < 2));
         }
     }
     let groups = runs.into_iter().filter(|(_, runs)| runs.len() >= LEAST_SESSIONS).filter_map(
@@ -50,16 +47,18 @@ pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
             let members = distinct(
                 said().filter(|each| each.subjects().any(|term| users.contains_key(&term))),
             );
-            // A step that comes after the edits checks a feature. It is not what was asked for.
             let is_cued = |(prompt, _): &&(&Turn, bool)| {
                 prompt.said.iter().any(|each| members.contains(each))
             };
-            let (cued, first) = runs
-                .iter()
-                .filter(is_cued)
-                .fold((0, 0), |(all, first), run| (all + 1, first + usize::from(run.1)));
+            let cued: Vec<_> = runs.iter().filter(is_cued).collect();
+            // Among edits a step is part of building a feature, unless the user named it.
+            let is_named =
+                || words_in_command(step).iter().any(|word| users.contains_key(&word.term));
+            let is_the_task = cued.iter().filter(|(_, edits_little)| *edits_little).count() * 2
+                > cued.len()
+                || is_named();
             let is_request =
-                sessions(&members) >= LEAST_SESSIONS && cued * 2 >= runs.len() && first * 2 > cued;
+                sessions(&members) >= LEAST_SESSIONS && cued.len() * 2 >= runs.len() && is_the_task;
             is_request.then(|| Group::new(Key::Cue(Term::of(step)), members)).flatten()
         },
     );
@@ -72,26 +71,15 @@ pub(super) fn sore_points(clauses: &Clauses) -> Vec<Group> {
         let members = distinct(said.filter(|each| each.objects && !each.reading.is_passing));
         let outright: Vec<_> =
             members.iter().filter(|each| each.is_outright_about(term)).cloned().collect();
-        let is_enough =
-            sessions(&outright) > 1 || !outright.is_empty() && sessions(&members) >= LEAST_SESSIONS;
+        let is_only_here =
+            clauses.get(&Key::Mention(term)).is_some_and(|all| all.len() == sessions(&members))
+                && members.iter().all(|each| each.reading.mood == Mood::Order);
+        let is_enough = sessions(&outright) > 1
+            || sessions(&outright) == 1
+                && (LEAST_SESSIONS..=LEAST_SESSIONS + 2).contains(&sessions(&members))
+            || sessions(&outright) == 1 && sessions(&members) == 2 && is_only_here;
         let is_sore = is_enough && is_concentrated(sessions(&members), term, clauses);
         is_sore.then(|| Group::new(Key::Objection(term), members)).flatten()
-    });
-    groups.collect()
-}
-
-/// Things that are only ever ordered, over days, and that no change to the code follows.
-pub(super) fn errands(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
-    let groups = mentions(clauses, LEAST_SESSIONS + 1).filter_map(|(term, said)| {
-        let group = Group::new(Key::Errand(term), distinct(said))?;
-        let is_object =
-            |each: &Utterance| !each.reading.starts_with_verb || each.reading.words[0].term != term;
-        let is_errand = |each: &Utterance| {
-            let changes_nothing =
-                turns.stretch(each).first().is_some_and(|turn| turn.edited.len() < 2);
-            each.reading.mood == Mood::Order && !each.objects && is_object(each) && changes_nothing
-        };
-        (group.share(is_errand) >= 0.75 && group.span_days() >= 7).then_some(group)
     });
     groups.collect()
 }

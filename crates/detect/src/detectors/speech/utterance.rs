@@ -21,6 +21,8 @@ pub(super) struct Utterance {
     pub moment: Moment,
     /// The user was setting the agent right, here or elsewhere in a short prompt.
     pub objects: bool,
+    /// It was said on refusing a call.
+    pub is_feedback: bool,
     /// The step that the user refused in saying this.
     pub refused: Option<Refused>,
 }
@@ -75,6 +77,7 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
                 let text = checkouts.relative(&clause.text);
                 utterances.push(Utterance {
                     objects: false,
+                    is_feedback: matches!(clause.channel, Channel::Feedback(_)),
                     member: Member::new(sighting, &text),
                     reading: Reading::of(&text),
                     turn,
@@ -87,7 +90,9 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
     }
     for prompt in utterances.chunk_by_mut(|a, b| a.turn == b.turn) {
         let is_vexed = |each: &Utterance| {
-            each.reading.corrects || each.reading.is_vexed || each.moment == Moment::Stopping
+            each.reading.corrects
+                || each.reading.is_vexed
+                || each.is_feedback && each.reading.mood > Mood::Remark
         };
         let is_objection = prompt.len() <= SHORT_PROMPT && prompt.iter().any(is_vexed);
         prompt.iter_mut().for_each(|each| each.objects = is_objection || is_vexed(each));
@@ -125,8 +130,13 @@ impl Utterance {
     /// Whether it rules `term` out, or lays down a standing rule on it.
     pub fn is_outright_about(&self, term: Term) -> bool {
         let reading = &self.reading;
-        let is_chosen = || reading.choices().any(|word| word.term == term);
-        reading.mood == Mood::Order && reading.corrects && (reading.is_standing || is_chosen())
+        let is_chosen = || {
+            reading
+                .choices()
+                .chain(reading.words.iter().filter(|word| word.negated))
+                .any(|word| word.term == term)
+        };
+        self.is_lasting_order() && reading.is_outright && (reading.is_standing || is_chosen())
     }
 
     /// An order that names no ticket, number or single occasion.

@@ -14,7 +14,7 @@ use super::turns::{Turn, Turns};
 use super::utterance::Utterance;
 use crate::Checkouts;
 use crate::steps::Role;
-use crate::words::{Class, Mood, Term, Word, phrasing, words_of};
+use crate::words::{Class, Mood, Term, phrasing, words_in_command};
 
 pub(super) struct FollowUp {
     /// What at least half of the sessions ran, in their usual order.
@@ -115,10 +115,6 @@ fn failing_check(group: &Group, turns: &Turns) -> Option<String> {
             (name.rsplit(' ').next().is_some_and(is_named), **turns, Reverse(name.len()))
         })
         .map(|(name, _)| name.to_string())
-}
-
-fn words_in_command(command: &str) -> Vec<Word> {
-    words_of(&command.replace(['_', '-', ':', '/', '<', '>', '='], " "))
 }
 
 fn is_most(count: usize, sessions: usize) -> bool {
