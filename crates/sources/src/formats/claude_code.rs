@@ -90,6 +90,8 @@ fn read(line: &[u8], transcript: &mut Transcript) -> Verdict {
         ("attachment", _) => attachment(&record, transcript),
         ("queue-operation", _) => queue_operation(&record, transcript),
         (kind, _) if OF_NO_INTEREST.split_whitespace().any(|known| known == kind) => {}
+        // Bookkeeping comes and goes with releases, but a message that we cannot place is a loss.
+        (_, Some(_)) => return Verdict::Malformed,
         _ => return Verdict::Unknown,
     }
     Verdict::Read
@@ -231,7 +233,7 @@ fn result(record: &Record, block: &Block, transcript: &mut Transcript) {
     let was_cancelled = opening.starts_with("Sibling tool call errored")
         || opening.starts_with("Cancelled: parallel tool call")
         || opening.lines().take(2).any(|line| line.starts_with("[Request interrupted by user"));
-    if !opening.starts_with("The user doesn't want to") {
+    if !opening.starts_with("The user doesn") {
         let ending = if was_cancelled { Ending::Cancelled } else { Ending::Failed };
         transcript.finish(key, ending, || &output);
         return;

@@ -25,10 +25,14 @@ fn read(line: &[u8], transcript: &mut Transcript) -> Verdict {
     else {
         return Verdict::Malformed;
     };
-    if version.word() != "1" || !matches!(kind.word(), "prompt" | "tool" | "skill" | "interrupt") {
-        return Verdict::Unknown;
+    let [kind, status] = [kind, status].map(|name| name.word().trim().to_ascii_lowercase());
+    let (session, kind) = (session.word(), kind.as_str());
+    if version.word().parse() != Ok(1.0)
+        || !matches!(kind, "prompt" | "tool" | "skill" | "interrupt")
+    {
+        return Verdict::Malformed;
     }
-    let ending = match status.word() {
+    let ending = match status.as_str() {
         "ok" => Ending::Completed,
         "failed" => Ending::Failed,
         "refused" => Ending::Refused,
@@ -36,7 +40,6 @@ fn read(line: &[u8], transcript: &mut Transcript) -> Verdict {
         "" => Ending::Unknown,
         _ => return Verdict::Malformed,
     };
-    let (session, kind) = (session.word(), kind.word());
     let subject = if kind == "prompt" { text } else { name };
     let is_complete = !session.is_empty() && (subject.is_string() || kind == "interrupt");
     let Some(time) = parse_time(time.word()).filter(|_| is_complete) else {

@@ -31,6 +31,7 @@ fn read(line: &[u8], transcript: &mut Transcript) -> Verdict {
         let project = project_around(transcript.log, FOLDER);
         transcript.set_session(&format!("journal-{}", &sha256_hex(project.as_bytes())[..8]));
         transcript.set_folder(&project);
+        transcript.session.stands_alone = true;
     }
     transcript.set_time(Some(time));
     let (event, target, content) = (event.text(), target.text(), canonical(payload));

@@ -138,8 +138,10 @@ impl Listing {
                 waiting.push(path);
             }
         }
-        let has_unread_transcripts =
-            !self.due.is_empty() || paths.iter().any(|path| self.logs[path].cursor.is_none());
+        let has_unread_transcripts = !self.due.is_empty()
+            || paths
+                .iter()
+                .any(|path| self.logs[path].cursor.as_ref().is_none_or(|cursor| !cursor.at_end));
         for path in waiting {
             if has_unread_transcripts || paths.len() == BATCH_LOGS || bytes >= BATCH_BYTES {
                 self.due.push_back(path);

@@ -54,12 +54,18 @@ pub struct Cursor {
 impl Cursor {
     /// The session and folder that this cursor remembers.
     pub fn origin(&self) -> Option<Origin> {
-        let Session { id, folder, remote, versioned, unattended, .. } = self.session.clone();
+        let Session { id, folder, remote, versioned, unattended, stands_alone, .. } =
+            self.session.clone();
         (!id.is_empty() || !folder.is_empty()).then(|| Origin {
             session: id.as_str().into(),
             agent: self.format.as_deref().unwrap_or_default().into(),
             unattended,
-            place: Place { folder, repository: None, remote, versioned },
+            place: Place {
+                repository: stands_alone.then(|| folder.clone()),
+                folder,
+                remote,
+                versioned,
+            },
         })
     }
 

@@ -50,6 +50,7 @@ pub struct Listing {
     pub cutoff: Option<i64>,
     /// Each folder as it was when listed, if that can be trusted.
     folders: FxHashMap<Arc<Path>, Option<Stamp>>,
+    has_lost_folder: bool,
     owners: FxHashMap<u64, Arc<Path>>,
 }
 
@@ -69,6 +70,13 @@ impl Listing {
                 self.gone.push(id);
                 self.departures.push(Departure { cursor, open: None });
             }
+        }
+    }
+
+    /// One sweep finds what went with the folders that are gone, however many they are.
+    pub fn settle(&mut self) {
+        if std::mem::take(&mut self.has_lost_folder) {
+            self.sweep();
         }
     }
 
@@ -214,12 +222,7 @@ impl Listing {
 
     fn remove(&mut self, path: &Path) {
         self.errors.remove(path);
-        if self.folders.remove(path).is_some() {
-            self.folders.retain(|folder, _| !folder.starts_with(path));
-            let inside: Vec<_> =
-                self.logs.keys().filter(|log| log.starts_with(path)).cloned().collect();
-            inside.iter().for_each(|log| self.remove(log));
-        }
+        self.has_lost_folder |= self.folders.remove(path).is_some();
         if let Some((path, _)) = self.logs.get_key_value(path) {
             let path = Arc::clone(path);
             self.depart(&path);

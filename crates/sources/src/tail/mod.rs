@@ -26,7 +26,7 @@ use listing::{Listing, Log};
 use watcher::Watcher;
 
 /// How often to call [`Tailer::look`] when nothing asks for it.
-pub const LOOK_INTERVAL: Duration = Duration::from_secs(2);
+pub const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Up to this many logs, all are checked before an answer. Past it, those of the last day are.
@@ -100,6 +100,7 @@ impl Tailer {
             self.listing.check_active();
             news.paths.iter().for_each(|path| self.listing.check(path));
             self.listing.check_roots();
+            self.listing.settle();
         }
         if let Some(watcher) = self.watcher.as_mut().filter(|_| !is_first) {
             // A log in a root that has just appeared was written before the watch.
@@ -121,6 +122,7 @@ impl Tailer {
         let now = i64::try_from(Timestamp::now().as_nanosecond()).unwrap_or(i64::MAX);
         self.listing.check_logs(|log| is_few || log.stamp.modified > now - DAY_NANOSECONDS);
         self.listing.check_folders();
+        self.listing.settle();
     }
 
     pub fn has_backlog(&self) -> bool {

@@ -30,7 +30,7 @@ pub fn unpadded(mut text: &[u8]) -> &[u8] {
 
 pub fn split(line: &[u8]) -> Split {
     let mut split = Split::default();
-    let mut rest = unpadded(line);
+    let mut rest = between_records(line);
     while !rest.is_empty() {
         let start = line.len() - rest.len();
         let Some(length) = object_length(rest) else {
@@ -41,9 +41,17 @@ pub fn split(line: &[u8]) -> Split {
             break;
         };
         split.records.push(start..start + length);
-        rest = unpadded(&rest[length..]);
+        rest = between_records(&rest[length..]);
     }
     split
+}
+
+/// Records saved as a JSON list have its brackets and commas between them.
+fn between_records(mut text: &[u8]) -> &[u8] {
+    while let [b'[' | b',' | b']', rest @ ..] = unpadded(text) {
+        text = rest;
+    }
+    unpadded(text)
 }
 
 fn object_length(text: &[u8]) -> Option<usize> {

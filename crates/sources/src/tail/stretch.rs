@@ -16,8 +16,8 @@ use crate::formats::{Format, Verdict};
 use crate::json::Json;
 use crate::transcript::{Outside, Transcript};
 
-/// A file with this many records that no reader recognises is some other kind of data.
-const PATIENCE: u32 = 1000;
+/// A file that opens with this many lines that no reader recognises is some other kind of data.
+const PATIENCE: u32 = 10_000;
 
 pub struct Stretch {
     pub events: Vec<Event>,
@@ -49,6 +49,7 @@ pub fn read(
     let mut at_end = match is_document {
         true => {
             reader.line(lines.take(stamp.size, false)?);
+            reader.cursor.unknown += u32::from(reader.format.is_none());
             true
         }
         false => {
@@ -84,10 +85,12 @@ pub fn read(
 fn is_document(path: &Path, bytes: &mut Bytes) -> io::Result<bool> {
     let mut opening = [0; 16];
     let length = bytes.fill(&mut opening, 0)?;
-    let is_indented = matches!(
-        records::unpadded(&opening[..length]),
-        [b'{', b'\n', b' ' | b'\t', ..] | [b'{', b'\r', b'\n', b' ' | b'\t', ..]
-    );
+    let is_indented = match records::unpadded(&opening[..length]) {
+        [b'{' | b'[', rest @ ..] => {
+            matches!(rest, [b'\n', b' ' | b'\t', ..] | [b'\r', b'\n', b' ' | b'\t', ..])
+        }
+        _ => false,
+    };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Ok(!bytes.is_compressed()
         && (is_indented || name.starts_with("session-") && name.ends_with(".json")))
@@ -177,11 +180,9 @@ impl<'a> Reader<'a> {
         let split = records::split(text);
         let mut is_whole = !split.has_junk;
         for record in split.records {
-            if !self.record(&text[record]) {
-                self.cursor.unknown = self.cursor.unknown.saturating_add(1);
-                is_whole = false;
-            }
+            is_whole &= self.record(&text[record]);
         }
+        self.cursor.unknown = self.cursor.unknown.saturating_add((!is_whole).into());
         is_whole
     }
 

@@ -31,6 +31,8 @@ pub struct Session {
     pub folder: String,
     pub remote: Option<String>,
     pub versioned: bool,
+    /// The folder is a project of its own, even inside a repository.
+    pub stands_alone: bool,
     pub unattended: bool,
     /// Stands for the conversation so far, and is the same in a copy or fork. Records without an
     /// id of their own derive one from it.

@@ -34,8 +34,15 @@ impl Checkouts {
     }
 
     pub(super) fn place_of(&self, session: &Session) -> Place {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = &session.folder;
+        if session.stands_alone {
+            return Place {
+                folder: folder.clone(),
+                repository: Some(folder.clone()),
+                ..Place::default()
+            };
+        }
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
         let checkout = known.entry(folder.clone()).or_insert_with(|| self.find(folder.as_ref()));
         Place {
             folder: folder.clone(),

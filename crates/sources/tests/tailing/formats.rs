@@ -105,6 +105,18 @@ fn a_journal_keeps_repeats_that_share_a_hash() {
 }
 
 #[test]
+fn records_saved_as_a_list_read_the_same() {
+    let lines = sample("journal.jsonl");
+    let records: Vec<serde_json::Value> = lines.lines().map(|line| line.parse().unwrap()).collect();
+    let list = [serde_json::to_string(&records), serde_json::to_string_pretty(&records)];
+    for text in list.map(Result::unwrap).into_iter().chain([lines.replace("\n", ",\n")]) {
+        let mut rig = Rig::new();
+        rig.append(LOG, text);
+        assert_eq!((rig.read().len(), rig.counts.skipped_lines), (3, 0));
+    }
+}
+
+#[test]
 fn the_event_format() {
     let expected = [
         "Typed: run the tests",
