@@ -5,12 +5,25 @@ mod intent;
 mod resolution;
 mod workflows;
 
-use patternd_model::{SessionAnalysis, SightingBody};
+use jiff::Timestamp;
+use patternd_model::{SessionAnalysis, Sighting, SightingBody};
 
 use self::activity::Activity;
 pub use self::intent::{describe_intent, usual_intent};
 use crate::words::phrasing::by_frequency;
 use crate::{Project, Session};
+
+/// The analysis of only the turn that was under way at `time`.
+pub fn analyze_turn(
+    project: &Project,
+    session: &Session,
+    time: Timestamp,
+) -> Option<SessionAnalysis> {
+    let is_prompt = |it: &Sighting| matches!(it.body, SightingBody::Clause(_)) && it.id.1 == 0;
+    let mut turns = session.sightings.chunk_by(|_, next| !is_prompt(next));
+    let sightings = turns.rfind(|turn| turn[0].at <= time)?.to_vec();
+    analyze(project, &Session { id: session.id.clone(), sightings })
+}
 
 /// `None` for a session without sightings.
 pub fn analyze(project: &Project, session: &Session) -> Option<SessionAnalysis> {

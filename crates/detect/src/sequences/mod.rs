@@ -4,6 +4,7 @@
 //! `chance` ranks it, `dbscan` groups its variants, and `confidence` scores it.
 
 mod chance;
+mod clusters;
 mod confidence;
 mod corpus;
 mod dbscan;

@@ -46,10 +46,10 @@ impl Strand {
                 failed,
             };
             match (&sighting.body, level) {
-                (SightingBody::Clause(clause), _) => {
-                    if clause.channel == Channel::Typed && sighting.id.1 == 0 {
-                        turn = index;
-                    }
+                (SightingBody::Clause(clause), _)
+                    if clause.channel == Channel::Typed && sighting.id.1 == 0 =>
+                {
+                    turn = index
                 }
                 (SightingBody::SkillUse(_), _) => turn = index,
                 (body, Level::Tools) => {

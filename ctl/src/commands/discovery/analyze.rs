@@ -57,8 +57,9 @@ impl Subject {
 
 fn describe_session(page: &mut Page, it: &SessionAnalysis) {
     let or_unclear = |found: Option<String>| found.map_or(dim("unclear"), plain);
-    let success =
-        it.success_rate.map(|rate| format!("{:.0}% ({} failed)", rate * 100.0, it.failed_calls));
+    let success = it
+        .success_rate
+        .map(|rate| format!("{:.0}% of calls ({} failed)", rate * 100.0, it.failed_calls));
     let resolved = it.resolved.map(|resolved| if resolved { "yes" } else { "no" }.to_owned());
     page.heading(format!("Session {}", it.session))
         .field("Project", plain(words::path(it.project.as_str())))
@@ -73,7 +74,7 @@ fn describe_session(page: &mut Page, it: &SessionAnalysis) {
         )
         .field("Intent", or_unclear(it.intent.map(|intent| intent.to_string())))
         .field("Workflow", or_unclear(it.workflow_type.map(|design| design.to_string())))
-        .field("Success rate", or_unclear(success))
+        .field("Succeeded", or_unclear(success))
         .field("Resolved", or_unclear(resolved) + ": " + markdown(&it.resolution));
     if !it.files.is_empty() {
         page.field("Changed", plain(first_few(&it.files, ROWS)));

@@ -47,12 +47,13 @@ fn show(draft: &DraftFile, name: Option<&str>, global: bool) {
     let mut page = Page::default();
     let place = if global { "every project".into() } else { words::path(draft.project.as_str()) };
     page.gap().field("Name", bold(name.unwrap_or(&draft.name))).field("For", plain(place));
-    let labelled = |label: &'static str| std::iter::once(label).chain(std::iter::repeat(""));
-    for (label, trigger) in labelled("Triggers").zip(&draft.triggers) {
-        page.field(label, markdown(trigger));
+    page.heading("Triggers");
+    for trigger in &draft.triggers {
+        page.hanging("  - ", markdown(trigger));
     }
-    for (label, line) in labelled("Instructions").zip(draft.instructions.lines()) {
-        page.field(label, markdown(line));
+    page.heading("Instructions");
+    for line in draft.instructions.lines() {
+        page.hanging("  ", markdown(line));
     }
     page.gap().print_aside();
 }

@@ -84,8 +84,8 @@ proptest! {
         let (points, epsilon) = (weighted(&runs), f64::from(tenths) / 10.0);
         for &measure in Similarity::ALL {
             let clusters = dbscan(&points, measure, epsilon, min_samples);
-            let label = |run| clusters.iter().position(|it| it.iter().any(|&i| points[i].symbols == *run));
-            let labels: Vec<_> = runs.iter().map(|run: &Vec<u64>| label(run)).collect();
+            let label = |run: &Vec<u64>| clusters.iter().position(|it| it.iter().any(|&i| points[i].symbols == *run));
+            let labels: Vec<_> = runs.iter().map(label).collect();
             prop_assert_eq!(labels, naive_labels(&runs, measure, epsilon, min_samples));
         }
     }

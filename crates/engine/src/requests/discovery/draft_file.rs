@@ -179,7 +179,7 @@ impl SkillFile {
             sessions: self.sessions.len() as u32,
             first_seen: self.first_seen.unwrap_or(now),
             last_seen: self.last_seen.unwrap_or(now),
-            rationale: "A candidate: it comes from a draft file of `discover`.".into(),
+            rationale: "A candidate: you asked to install its draft file.".into(),
             ..Pattern::default()
         }
     }

@@ -52,8 +52,9 @@ fn from_sessions(
     let occasion = analysis::usual_intent(so_far).map(analysis::describe_intent);
     let occasion = occasion.filter(|words| !pattern.trigger.contains(words));
 
-    let types: Vec<_> =
-        sessions().filter_map(|(it, _)| analysis::analyze(project, it)?.workflow_type).collect();
+    let types: Vec<_> = sessions()
+        .filter_map(|(it, at)| analysis::analyze_turn(project, it, at)?.workflow_type)
+        .collect();
     let is_usual = |design: &Design| {
         types.iter().filter(|it| *it == design).count() * 2 > excerpts.len().max(2)
     };
@@ -66,7 +67,7 @@ fn from_sessions(
     });
     [
         occasion.map(|words| format!("It mostly comes up while {words}.")),
-        habit.map(|words| format!("The sessions that need it usually {words}.")),
+        habit.map(|words| format!("The usual way here is to {words}.")),
     ]
 }
 
