@@ -43,7 +43,7 @@ mod tests {
     #[test]
     fn only_a_projects_own_tasks_are_particular() {
         for command in
-            ["npm run build:icons", "./tools/sync-keys.sh", "python3 seed.py", "make proto"]
+            ["npm run icons:build", "./tools/sync-keys.sh", "python3 seed.py", "make proto"]
         {
             assert!(is_particular(&parse(command)[0]), "{command}");
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use patternd_model::text::{code_span, count};
-use patternd_model::{Form, Lesson, RunResult, SessionId, SightingBody};
+use patternd_model::{Form, Lesson, RunResult, SessionId, SightingBody, Step};
 
 use super::{SIGNIFICANT, USUAL};
 use crate::detectors::{Finding, mark};
@@ -37,7 +37,7 @@ impl Upkeep {
                 }
                 SightingBody::Run(run) => {
                     while let Some((number, item)) = items.next_if(|(_, it)| it.sighting == index) {
-                        if sequences::is_particular(&run.steps[item.step]) {
+                        if is_upkeep(&run.steps[item.step]) {
                             let followed = upkeep.followed.entry(item.symbol).or_default();
                             for (files, _) in recent.iter().filter(|(_, at)| **at >= item.turn) {
                                 followed.entry(files.clone()).or_insert(number);
@@ -51,6 +51,11 @@ impl Upkeep {
         upkeep.edited = recent.into_keys().collect();
         (!session.sightings.is_empty()).then_some(upkeep)
     }
+}
+
+/// A task such as `build:icons` is stock in a routine, but may well belong to certain files.
+fn is_upkeep(step: &Step) -> bool {
+    sequences::is_particular(step) || step.name.contains(" build:")
 }
 
 /// One finding for each step that mostly follows, and is mostly run for, the same files.
