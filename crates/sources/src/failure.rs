@@ -17,7 +17,7 @@ const CAUSES: &str = "not found|no such|permission denied|access denied|not perm
     unknown argument|unexpected argument|invalid option|illegal option|no module named|\
     cannot find|can't find|is required|unable to|could not|couldn't|connection refused|\
     timed out|already in use|already exists|not installed|not recognized|missing script|\
-    no rule to make|read-only|unauthorized|not set|not supported|externally-managed|bad substitution|unsupported|out of memory|does not exist";
+    no rule to make|read-only|unauthorized|not set|not supported|externally-managed|bad substitution|unsupported|bad option|out of memory|does not exist";
 
 /// How programs start a line that reports an error.
 const LABELS: &[&str] = &[
@@ -35,7 +35,7 @@ const LABELS: &[&str] = &[
     "npm err!",
     "npm error",
     "--- fail",
-    "failed ",
+    "[!]",
     "e   ",
 ];
 
@@ -150,13 +150,16 @@ fn strength(line: &str) -> Option<Strength> {
     } else if is_error {
         Some(Strength::Error)
     } else {
-        (holds(&CAUSE) || has_position(line) || line.starts_with(['×', '✖', '✗']))
-            .then_some(Strength::Diagnostic)
+        (holds(&CAUSE)
+            || line.contains(" failed")
+            || has_position(line)
+            || line.starts_with(['×', '✖', '✗']))
+        .then_some(Strength::Diagnostic)
     }
 }
 
 fn has_label(line: &str) -> bool {
-    LABELS.iter().any(|label| starts_with(line, label))
+    line.starts_with("FAILED ") || LABELS.iter().any(|label| starts_with(line, label))
 }
 
 /// A compiler's `src/cart.ts(3,1): error TS2304: …`.

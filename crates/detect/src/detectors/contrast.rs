@@ -33,6 +33,15 @@ impl<'a> Contrast<'a> {
             if is_general { &examples[..] } else { pairs }.iter().copied().unzip();
         let (worse_line, better_line) =
             (generalise(&worse, checkouts), generalise(&better, checkouts));
+        // Only the wrapper differs, whatever else each session happened to run.
+        let better_line = match change {
+            Change::AddsWrapper(_) => {
+                let (worse, better) = examples[0];
+                let wrapper = better.words.iter().take_while(|word| **word != worse.words[0]);
+                wrapper.chain([&worse_line]).map(String::as_str).collect::<Vec<_>>().join(" ")
+            }
+            _ => better_line,
+        };
         Self {
             change,
             worse: examples[0].0,

@@ -64,7 +64,10 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
     let mut words: Vec<String> = Vec::new();
     for column in 0..shape.len() {
         let values: Vec<_> = lines.iter().map(|line| line[column].as_str()).collect();
-        let is_usual = |word: &str| spelt[word] as f64 >= AGREEMENT * uses.len() as f64;
+        let is_usual = |word: &str| {
+            spelt[word] as f64 >= AGREEMENT * uses.len() as f64
+                && words.last().is_none_or(|last| last != "<file>")
+        };
         let is_part_of_name =
             |word: &str| uses.iter().any(|step| step.name.split(' ').any(|part| part == word));
         let usual = agreed(&values).filter(|word| {
@@ -172,7 +175,10 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
         {
             "range"
         }
-        () if all(|value| value.starts_with(['"', '\''])) => {
+        () if all(|value| value.starts_with(['"', '\'']))
+            || before.last().is_some_and(|flag| flag == "-q")
+                && all(|value| value.starts_with('.')) =>
+        {
             return format!("\"<{}>\"", flag.unwrap_or("text"));
         }
         () if all(|value| {

@@ -74,6 +74,8 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
                     == 1 + usize::from(last == "git" && program != "git" || last == "compose")
             {
                 arguments.next();
+            } else if name.len() == 1 && word.starts_with('-') && word.contains('=') {
+                continue;
             } else if is_full
                 || TAKE_OPERANDS.contains(&last)
                 || is_test_runner(last)

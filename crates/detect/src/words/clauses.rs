@@ -117,7 +117,7 @@ fn sentences(line: &str) -> Vec<&str> {
                 after.starts_with(' ')
                     && !["e.g", "i.e", " vs"].iter().any(|short| before.ends_with(short))
             }
-            '!' | '?' | ';' => after.starts_with(' '),
+            '\u{1f300}'..='\u{1faff}' | '!' | '?' | ';' => after.starts_with(' '),
             ':' => after.starts_with(' ') && !is_prose(after),
             '-' | '—' => {
                 let gives_reason = REASON_LINKS.iter().any(|link| {

@@ -158,7 +158,7 @@ pub(super) const FILLER_CHARACTERS: &str =
 const ORDERS: &str = "answer ask be bring have bump call clean close compare confirm copy debug describe do \
     double-check ensure extract fetch follow install leave link mark mention name note pass pick \
     pull record reference reset rename replace reply report respond restart reuse revert save search send \
-    simplify skip speak split stage summarise summarize switch sync take translate upgrade validate \
+    simplify skip speak split stage summarise summarize switch sync take touch translate upgrade validate \
     verify wait wrap";
 
 struct Lexicon {

@@ -121,9 +121,7 @@ impl Reading {
         let whole = clause.to_lowercase();
         let (lead_in, rest) = without_lead_in(clause);
         let wording = without_ending(rest);
-        let wording = wording
-            .strip_prefix("be using ")
-            .map_or(wording.into(), |choice| format!("use {choice}"));
+        let wording = as_imperative(wording);
         let lower = wording.to_lowercase().replace('’', "'");
         let reason = REASON_LINKS.iter().filter_map(|link| lower.find(link)).min();
         let order = &lower[..reason.unwrap_or(lower.len())];
@@ -140,9 +138,11 @@ impl Reading {
         } else {
             mood(order, &words, lead_in.asks, is_question)
         };
-        let opens_outright = order.split(", ").any(|part| {
-            OUTRIGHT.iter().any(|start| part.trim_start_matches("we ").starts_with(start))
-        });
+        // "Let's not" decides one matter, and lays down no rule.
+        let opens_outright = !rest.starts_with("not ")
+            && order.split(", ").any(|part| {
+                OUTRIGHT.iter().any(|start| part.trim_start_matches("we ").starts_with(start))
+            });
         let forbids = mood >= Mood::Fragment
             && words
                 .iter()
@@ -209,6 +209,18 @@ fn tidied(wording: &str) -> String {
     };
     let words: Vec<_> = wording.split_whitespace().map(tidy).collect();
     [" pls", " please", " plz"].iter().fold(words.join(" "), |text, plea| text.replace(plea, ""))
+}
+
+/// Mends what is left of "we should be using" or "let's not" once the opening is gone.
+fn as_imperative(wording: &str) -> String {
+    let mended = [("be using ", "use "), ("not be ", "don't be ")]
+        .iter()
+        .find_map(|(old, new)| Some(format!("{new}{}", wording.strip_prefix(old)?)));
+    let is_verb =
+        |rest: &&str| lexicon::starts_an_order(rest.split([' ', '/']).next().unwrap_or_default());
+    mended
+        .or_else(|| Some(format!("don't {}", wording.strip_prefix("not ").filter(is_verb)?)))
+        .unwrap_or_else(|| wording.into())
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use super::lexicon::{
 
 /// Keeping only the start of a word folds endings in any language, and typos late in the word.
 const TERM_CHARS: usize = 6;
+const LONGEST_EXTENSION: usize = 4;
 /// Files that hold a project's notes. A source file, in contrast, is the topic of the week.
 const NOTE_FILES: &[&str] = &["md", "mdx", "rst", "txt", "org"];
 
@@ -99,12 +100,19 @@ fn read_segment(segment: &str, mut negated: bool, words: &mut Vec<Word>) {
 /// Splits at punctuation and changes of script. A path gives only its file's name.
 fn pieces(token: &str) -> impl Iterator<Item = &str> {
     let is_path = token.contains('/') && token.trim_end_matches('.').contains('.');
+    // A dot joins a file to its extension, but parts the names in `Clock.Today`.
+    let ending = token
+        .trim_end_matches(|c: char| !c.is_alphanumeric())
+        .rsplit('.')
+        .next()
+        .unwrap_or_default();
+    let joiners = if ending.len() <= LONGEST_EXTENSION { "'._" } else { "'_" };
     let mut rest = if is_path { token.rsplit('/').next().unwrap_or(token) } else { token };
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let unspaced = rest.starts_with(is_unspaced);
         let continues =
-            |c: char| is_unspaced(c) == unspaced && (c.is_alphanumeric() || "'._".contains(c));
+            |c: char| is_unspaced(c) == unspaced && (c.is_alphanumeric() || joiners.contains(c));
         let (piece, after) = rest.split_at(rest.find(|c| !continues(c)).unwrap_or(rest.len()));
         rest = after;
         Some(piece.trim_end_matches(['.', '\'', '_'])).filter(|piece| !piece.is_empty())

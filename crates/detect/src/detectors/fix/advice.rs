@@ -95,6 +95,21 @@ fn step_between(
         uses.iter().filter_map(|(_, recovery)| recovery.step_named(name)).collect();
     let (remedy, failing) =
         (generalise(&steps, checkouts), code_span(finding.subject.as_deref().unwrap_or_default()));
+    // A remedy can take several steps, such as loading a tool and then using it.
+    let in_most = |other: &&String| {
+        uses.iter().filter(|(_, recovery)| recovery.step_named(other).is_some()).count() * 4
+            >= uses.len() * 3
+    };
+    let together = uses[0].1.between.iter().map(|(other, _)| other).filter(|other| {
+        *other == name || uses.len() > 1 && !other.starts_with("cd ") && in_most(other)
+    });
+    let line_of = |other: &String| {
+        generalise(
+            &Vec::from_iter(uses.iter().filter_map(|(_, recovery)| recovery.step_named(other))),
+            checkouts,
+        )
+    };
+    let lines: Vec<_> = together.map(line_of).collect();
     let pattern = &mut finding.pattern;
     let when = pattern.trigger.trim_end_matches('.');
     if steps[0].name == "cd" {
@@ -110,17 +125,17 @@ fn step_between(
             Some(path) => format!("Clear {} when {failing} fails", code_span(path)),
             None => format!("Run {} when {failing} fails", code_span(name)),
         };
-        pattern.action = format!("{when}, run {} and try again.", code_span(&remedy));
-        pattern.steps = vec![remedy.clone()];
+        pattern.action = format!("{when}, run {} and try again.", code_span(&lines.join(" && ")));
+        pattern.steps.clone_from(&lines);
         finding.lessons.push(Lesson(format!("remedy:{name}")));
     }
     pattern.gate.actionability = mark(5, "the same step repaired it each time");
     if role(steps[0]) == Role::Stock && name.split(' ').any(|word| word == "git") {
         pattern.gate.specificity = mark(2, "any agent knows this git routine");
     }
-    if risk(&remedy) == Risk::Unsafe {
+    if let Some(remedy) = lines.iter().find(|line| risk(line) == Risk::Unsafe) {
         finding.veto =
-            Some(format!("The remedy, {}, discards work or skips a check.", code_span(&remedy)));
+            Some(format!("The remedy, {}, discards work or skips a check.", code_span(remedy)));
     }
 }
 

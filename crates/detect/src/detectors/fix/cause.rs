@@ -40,6 +40,7 @@ const CAUSES: &[(Cause, &[&str])] = &[
             "unknown flag",
             "unknown option",
             "illegal option",
+            "bad option",
             "invalid option",
             "unrecognized option",
             "unrecognized argument",

@@ -146,9 +146,14 @@ fn recovery(
     let (failure, later) = from_failure.split_first()?;
     let later = later.iter().take_while(|each| each.at.duration_since(failure.at) < FOLLOWED_TIME);
     let (mut between, mut edited, mut calls, mut attempts) = (Vec::<&Step>::new(), false, 0, 0);
+    let mut swap: Option<(usize, Recovery)> = None;
     for sighting in later.filter(|each| each.origin.unattended == failure.origin.unattended) {
         let run = match &sighting.body {
-            SightingBody::Run(run) if calls < FOLLOWED_CALLS => run,
+            SightingBody::Run(run)
+                if calls < swap.as_ref().map_or(FOLLOWED_CALLS, |(at, _)| at + 1) =>
+            {
+                run
+            }
             SightingBody::Run(_) => break,
             SightingBody::Edit(edit) => {
                 edited |= edit.result == RunResult::Succeeded;
@@ -169,7 +174,13 @@ fn recovery(
                 let steps = between.iter().rev().take(STEPS_BETWEEN).rev().copied().chain(moved);
                 let between =
                     steps.map(|each| (remedy_name(each, checkouts), each.clone())).collect();
-                return Some(Recovery { step: next.clone(), changes, between, edited });
+                let is_swap = matches!(changes.first(), Some(Change::SwapsProgram(..)));
+                let recovery = Recovery { step: next.clone(), changes, between, edited };
+                if !is_swap {
+                    return Some(recovery);
+                }
+                // If the first command works right after this one, this was a step in between.
+                swap.get_or_insert((calls, recovery));
             }
             if role(next) > Role::Looking && failed.steps.iter().all(|own| own.name != next.name) {
                 between.retain(|earlier| *earlier != next);
@@ -178,9 +189,10 @@ fn recovery(
         }
         attempts += usize::from(run.steps.iter().any(|each| role(each) > Role::Looking));
     }
-    None
+    swap.map(|(_, recovery)| recovery)
 }
 
+/// How `next` differs from `failed`, if it is another attempt at the same thing.
 fn same_job(failed: &Step, next: &Step, line: &str, may_swap: bool) -> Option<Vec<Change>> {
     let last_word = failed.name.rsplit(' ').next().unwrap_or_default();
     let Some(changes) = changes(failed, next) else {
@@ -220,9 +232,7 @@ fn same_job(failed: &Step, next: &Step, line: &str, may_swap: bool) -> Option<Ve
 /// A step's name. For those that act on a path, the first two parts of that path too.
 fn remedy_name(step: &Step, checkouts: &Checkouts) -> String {
     let operand = step.words.iter().skip(1).find(|word| !word.starts_with(['-', '+']));
-    match operand
-        .filter(|_| matches!(&*step.name, "rm" | "cd" | "mkdir" | "cp" | "chmod" | "source" | "."))
-    {
+    match operand.filter(|_| matches!(&*step.name, "rm" | "cd" | "mkdir" | "cp" | "chmod")) {
         Some(path) => {
             let path = checkouts.relative(path);
             format!(
@@ -235,6 +245,7 @@ fn remedy_name(step: &Step, checkouts: &Checkouts) -> String {
                     .join("/")
             )
         }
+        None if step.name == "." => "source".into(),
         None => step.name.clone(),
     }
 }

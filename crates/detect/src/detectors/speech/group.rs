@@ -127,7 +127,8 @@ impl Group {
                 .contains(|c: char| c.is_ascii_digit() || "<(\"/".contains(c))
                 || wording
                     .split(' ')
-                    .any(|word| ["two", "three", "these", "those"].contains(&word));
+                    .any(|word| ["two", "three", "these", "those"].contains(&word))
+                || wording.ends_with(" it") && wording.len() < 16;
             let mood = match each.reading.mood {
                 Mood::Order
                     if each.reading.words.iter().any(|word| word.negated)

@@ -149,7 +149,7 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         {
             mark(2, "it is one word, and no particular steps follow it")
         }
-        () if group.cohesion < COHESIVE => {
+        () if group.cohesion < if group.sessions() > 3 { COHESIVE } else { VERBATIM } => {
             mark(2, "the clauses share a phrase but ask for different things")
         }
         () if names_a_step || has_own_steps && group.is_about_process() => {
@@ -166,10 +166,16 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
 }
 
 fn actionability(group: &Group, follow_up: &FollowUp, is_procedure: bool) -> Mark {
+    let points_at_something = group.wordings(1)[0]
+        .split(' ')
+        .any(|word| ["his", "her", "their", "those"].contains(&word));
     let ordered = group.share(|each| each.reading.mood == Mood::Order);
 
     match () {
         () if ordered < 0.3 && !is_procedure => mark(2, "it is seldom put as an instruction"),
+        () if !is_procedure && points_at_something => {
+            mark(2, "it points at something in the conversation")
+        }
         () if is_procedure => mark(5, "it comes with the commands that carry it out"),
         () if follow_up.companion.is_some()
             || group.share(|each| each.moment == Moment::Other) <= 0.5 =>

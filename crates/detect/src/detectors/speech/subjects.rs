@@ -11,12 +11,15 @@ use super::turns::{Turn, Turns};
 use super::utterance::Utterance;
 use crate::detectors::Clusters;
 use crate::steps::{Role, role};
-use crate::words::{Mood, Term, words_in_command};
+use crate::words::{Term, words_in_command};
 
-/// One word is weaker evidence than a phrase, so it takes a session more.
 const LEAST_SESSIONS: usize = 3;
 /// A word stands for something when this share of the sessions that use it use it there.
 const CONCENTRATION: f64 = 0.6;
+
+/// In a longer clause, one shared word can be an accident.
+const TERSE_BYTES: usize = 80;
+const SESSIONS_PER_INSTRUCTION: usize = 4;
 
 type Clauses = Clusters<Key, Arc<Utterance>>;
 
@@ -71,14 +74,14 @@ pub(super) fn sore_points(clauses: &Clauses) -> Vec<Group> {
         let members = distinct(said.filter(|each| each.objects && !each.reading.is_passing));
         let outright: Vec<_> =
             members.iter().filter(|each| each.is_outright_about(term)).cloned().collect();
-        let is_only_here =
-            clauses.get(&Key::Mention(term)).is_some_and(|all| all.len() == sessions(&members))
-                && members.iter().all(|each| each.reading.mood == Mood::Order);
-        let is_enough = sessions(&outright) > 1
-            || sessions(&outright) == 1
-                && (LEAST_SESSIONS..=LEAST_SESSIONS + 2).contains(&sessions(&members))
-            || sessions(&outright) == 1 && sessions(&members) == 2 && is_only_here;
-        let is_sore = is_enough && is_concentrated(sessions(&members), term, clauses);
+        let (objecting, everywhere) = (sessions(&members), clauses.get(&Key::Mention(term))?.len());
+        // One instruction can speak for a rare word, but not for one that is in constant use.
+        let is_backed = sessions(&outright) * SESSIONS_PER_INSTRUCTION >= everywhere;
+        let is_terse = members.iter().all(|each| each.reading.wording.len() <= TERSE_BYTES);
+        let is_sore = objecting > 1
+            && objecting * 2 >= everywhere
+            && is_backed
+            && (is_terse || objecting > 2 || sessions(&outright) > 1);
         is_sore.then(|| Group::new(Key::Objection(term), members)).flatten()
     });
     groups.collect()

@@ -11,6 +11,8 @@ use crate::{Checkouts, Session};
 
 /// In a prompt of up to this many clauses, one objection colours them all.
 const SHORT_PROMPT: usize = 3;
+/// Beyond this a prompt is a plan or a review, whose bans are for that task.
+const LONG_PROMPT: usize = 7;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Utterance {
@@ -91,11 +93,15 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
     for prompt in utterances.chunk_by_mut(|a, b| a.turn == b.turn) {
         let is_vexed = |each: &Utterance| {
             each.reading.corrects
+                || each.reading.is_outright
                 || each.reading.is_vexed
                 || each.is_feedback && each.reading.mood > Mood::Remark
         };
         let is_objection = prompt.len() <= SHORT_PROMPT && prompt.iter().any(is_vexed);
-        prompt.iter_mut().for_each(|each| each.objects = is_objection || is_vexed(each));
+        let is_typed = prompt.len() <= LONG_PROMPT;
+        prompt
+            .iter_mut()
+            .for_each(|each| each.objects = is_objection || is_typed && is_vexed(each));
     }
     utterances.into_iter().map(Arc::new).collect()
 }
