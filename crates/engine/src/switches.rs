@@ -66,7 +66,8 @@ impl Switches {
     ) {
         self.watched.retain(|path| path.as_os_str() != root.as_str());
         self.pauses.retain(|pause| pause.project.as_ref() != Some(root) || pause.until.is_none());
-        folders.into_iter().chain([root.as_str()]).for_each(|name| self.forget(name, until));
+        let named = folders.into_iter().filter(|folder| !folder.is_empty());
+        named.chain([root.as_str()]).for_each(|name| self.forget(name, until));
     }
 
     pub fn forget_session(&mut self, session: &SessionId) {

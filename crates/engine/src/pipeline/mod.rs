@@ -153,3 +153,6 @@ impl Pipeline {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -9,6 +9,7 @@ use patternd_model::{Origin, ProjectRoot, SessionId};
 use patternd_protocol::{Erased, Error, ErrorCode};
 use patternd_sources::{Cursor, LogId};
 use patternd_store::Durability;
+use rustc_hash::FxHashSet;
 
 use crate::Engine;
 use crate::failure::{Failure, Result};
@@ -132,7 +133,7 @@ impl Engine {
         let before = self.ledger.entries().count();
         doomed.iter().for_each(|entry| drop(self.ledger.remove(entry.id())));
         citing.iter().for_each(|id| self.ledger.drop_excerpts(id));
-        let erased: rustc_hash::FxHashSet<_> = origins.iter().map(|origin| &**origin).collect();
+        let erased: FxHashSet<_> = origins.iter().map(|origin| &**origin).collect();
         self.pipeline.detection.forget(|origin, _| erased.contains(origin));
         self.refresh_ledger();
         citing.iter().for_each(|id| self.ledger.remove_if_baseless(id));
@@ -169,7 +170,6 @@ impl Engine {
     /// Deleted text lingers in free pages, the write-ahead log, drafts and what was set aside.
     fn remove_traces(&mut self) -> Result<()> {
         self.store.compact()?;
-
         let removed = damaged_files(&self.folders).into_iter().try_for_each(fs::remove_file);
         let removed = removed.and(remove_drafts(&self.folders.drafts()));
         self.ledger.republish();
