@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// Our own program file, as it was at the start.
+#[derive(Clone)]
 pub struct Program {
     path: PathBuf,
     modified: Option<SystemTime>,

@@ -34,6 +34,7 @@ pub struct Server {
     listener: Listener,
     path: PathBuf,
     inode: Option<u64>,
+    program: Program,
 }
 
 struct Shared {
@@ -54,12 +55,18 @@ impl Server {
         let options = ListenerOptions::new().name(path.to_fs_name::<GenericFilePath>()?);
         let listener = options.try_overwrite(true).reclaim_name(false).create_tokio();
         let listener = listener.with_context(|| format!("cannot listen on {shown}"))?;
-        Ok(Self { listener, path: path.to_owned(), inode: inode(path) })
+        Ok(Self {
+            listener,
+            path: path.to_owned(),
+            inode: inode(path),
+            program: Program::current(),
+        })
     }
 
     /// Returns when a client asks the daemon to stop.
     pub async fn serve(&self, worker: WorkerHandle) {
-        let shared = Arc::new(Shared { worker, stop: Notify::new(), program: Program::current() });
+        let shared =
+            Arc::new(Shared { worker, stop: Notify::new(), program: self.program.clone() });
         let mut unheard = VecDeque::<JoinHandle<()>>::new();
         loop {
             let stream = tokio::select! {

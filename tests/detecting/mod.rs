@@ -81,6 +81,7 @@ fn assert_holds(text: &Value, phrase: &str) {
 fn the_example_history_gives_the_four_candidates_that_the_readme_shows() {
     let example = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/example.jsonl");
     let scan = Home::new().json(&["scan", example, "--now", "latest"]);
-    let kinds = scan["candidates"].as_array().unwrap().iter().map(|each| each["kind"].as_str().unwrap());
+    let kinds =
+        scan["candidates"].as_array().unwrap().iter().map(|each| each["kind"].as_str().unwrap());
     assert_eq!(kinds.collect::<Vec<_>>(), ["fix", "request", "request", "preference"]);
 }

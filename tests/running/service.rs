@@ -2,16 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Home, Run};
-
-/// Stops the daemon that `patternctl start` leaves behind, even when the test fails.
-pub struct Cleanup<'a>(pub &'a Home);
-
-impl Drop for Cleanup<'_> {
-    fn drop(&mut self) {
-        self.0.ctl(&["stop"]);
-    }
-}
+use crate::support::{Cleanup, Home, Run};
 
 #[test]
 fn start_names_the_agents_the_best_three_and_the_next_command() {

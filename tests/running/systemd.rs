@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::service::Cleanup;
-use crate::support::{Home, Run};
+use crate::support::{Cleanup, Home, Run};
 
 const UNIT: &str = ".config/systemd/user/patternd.service";
 

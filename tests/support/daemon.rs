@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use super::Home;
+
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -84,5 +86,14 @@ impl Drop for Daemon {
             self.log.extend(self.lines.try_iter());
             eprintln!("patternd's log:\n{}", self.log.join("\n"));
         }
+    }
+}
+
+/// Stops the daemon that `patternctl start` leaves behind, even when the test fails.
+pub struct Cleanup<'a>(pub &'a Home);
+
+impl Drop for Cleanup<'_> {
+    fn drop(&mut self) {
+        self.0.ctl(&["stop"]);
     }
 }

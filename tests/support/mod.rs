@@ -5,7 +5,7 @@ mod home;
 mod run;
 mod transcript;
 
-pub use daemon::Daemon;
+pub use daemon::{Cleanup, Daemon};
 pub use home::Home;
 pub use run::Run;
 pub use transcript::{Transcript, days_ago, hours_ago};

@@ -1,12 +1,10 @@
-//! What happens only on a terminal: single keys, questions and colour.
+//! What happens only on a terminal: menus, questions and colour.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::review::two_candidates;
 use super::screen::Screen;
-use crate::support::Home;
-
-const CTRL_C: char = '\u{3}';
+use crate::support::{Cleanup, Daemon, Home};
 
 fn open(home: &Home, arguments: &[&str]) -> Screen {
     let mut command = home.patternctl();
@@ -19,11 +17,33 @@ fn ctrl_c_keeps_what_was_decided_and_leaves_the_rest() {
     let home = Home::new();
     let (_daemon, [first, second]) = two_candidates(&home);
 
-    let shown = open(&home, &["review"]).press('a').press(CTRL_C).exits(0);
+    open(&home, &["review"]).choose("a").choose("r").wait_for("Why?").interrupt();
 
-    assert!(shown.contains("1 approved and 1 left for next time."), "{shown}");
     assert_eq!(home.json(&["show", &first])["review"], "approved");
     assert_eq!(home.json(&["show", &second])["review"], "pending");
+}
+
+#[test]
+fn a_whole_word_answers_one_question_and_a_slip_answers_none() {
+    let home = Home::new();
+    let (_daemon, _) = two_candidates(&home);
+
+    let shown = open(&home, &["review"]).choose("arpp").choose("approve").choose("quit").exits(0);
+
+    assert!(shown.contains("1 approved and 1 left for next time."), "{shown}");
+}
+
+#[test]
+fn start_offers_to_restart_a_daemon_that_was_reinstalled() {
+    let home = Home::new();
+    let _cleanup = Cleanup(&home);
+    let program = home.install(env!("CARGO_BIN_EXE_patternd"), "bin/patternd");
+    let old = Daemon::start(&mut home.command(&program));
+    std::fs::remove_file(program).unwrap();
+
+    open(&home, &["start"]).answer("Restart, since", "y").exits(0);
+
+    assert_ne!(home.json(&["status"])["pid"], old.pid());
 }
 
 #[test]
@@ -34,7 +54,7 @@ fn a_taken_name_is_asked_for_again() {
     let name = home.candidates()[0]["name"].as_str().unwrap().to_owned();
     let own = home.write(project.join(format!(".claude/rules/{name}.md")), "Be kind.\n");
 
-    open(&home, &["review"]).press('a').answer("Another name?", "second-try").exits(0);
+    open(&home, &["review"]).choose("a").answer("Another name?", "second-try").exits(0);
 
     assert_eq!(home.read(own), "Be kind.\n");
     assert!(home.read(project.join(".claude/rules/second-try.md")).contains("uv run"));
@@ -75,7 +95,7 @@ fn the_fullest_menu_fits_eighty_columns() {
     home.log_candidate("shop");
     let _daemon = home.start();
 
-    let shown = open(&home, &["review"]).press('w').press('q').exits(0);
+    let shown = open(&home, &["review"]).choose("w").choose("q").exits(0);
 
     assert!(shown.contains("re[f]ine") && shown.contains("specificity"), "{shown}");
     assert!(shown.lines().all(|line| line.width() <= 80), "{shown}");

@@ -5,12 +5,13 @@ use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Pid, Signal, kill_process};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+use rustix::termios::{Winsize, tcsetwinsize};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -49,17 +50,16 @@ impl Screen {
         Self { child, keyboard, output, shown: Vec::new(), seen: 0 }
     }
 
-    /// Presses a key at the next menu.
+    /// Answers the next menu.
     #[track_caller]
-    pub fn press(&mut self, key: char) -> &mut Self {
-        self.wait_for("› ");
-        // The menu is drawn just before the terminal starts to hand over single keys.
-        let deadline = Instant::now() + PATIENCE;
-        while self.reads_lines() && Instant::now() < deadline {
-            std::thread::yield_now();
-        }
-        write!(self.keyboard, "{key}").unwrap();
-        self
+    pub fn choose(&mut self, answer: &str) -> &mut Self {
+        self.answer("›", answer)
+    }
+
+    /// What Ctrl-C sends.
+    pub fn interrupt(&mut self) {
+        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        self.child.wait().unwrap();
     }
 
     #[track_caller]
@@ -92,12 +92,7 @@ impl Screen {
         }
         let shown = String::from_utf8_lossy(&self.shown).replace("\r\n", "\n");
         assert_eq!(self.child.wait().unwrap().code(), Some(code), "{shown}");
-        assert!(self.reads_lines(), "the terminal was left raw");
         shown
-    }
-
-    fn reads_lines(&self) -> bool {
-        tcgetattr(&self.keyboard).unwrap().local_modes.contains(LocalModes::ICANON)
     }
 }
 

@@ -1,11 +1,10 @@
-//! Questions. On a terminal a choice takes one key; from a pipe, one line, and nothing is asked.
+//! Questions, each answered with a line. From a pipe the answers are read and nothing is asked.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, IsTerminal};
 
 use anyhow::{Result, bail};
-use console::{Key, Term};
 
-use super::{Text, bold, dim, markdown, output, plain};
+use super::{Text, bold, dim, markdown, output};
 
 /// An answer: its key, the word that holds that key, and what it stands for.
 pub type Choice<T> = (char, &'static str, T);
@@ -14,20 +13,30 @@ pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// None at the end of input, or on Ctrl-C or Ctrl-D.
+/// None at the end of input.
+///
+/// It waits for Enter, so that the rest of a typed word cannot answer the next questions.
 pub fn choose<T: Copy>(choices: &[Choice<T>]) -> Result<Option<T>> {
-    let chosen = if is_interactive() { choose_by_key(choices)? } else { choose_by_line(choices)? };
-    Ok(chosen.map(|&(_, _, value)| value))
+    loop {
+        let Some(answer) = ask(menu(choices))?.map(|answer| answer.to_lowercase()) else {
+            return Ok(None);
+        };
+        let fits = |(key, word, _): &&Choice<T>| answer == *word || answer == key.to_string();
+        if let Some(&(_, _, value)) = choices.iter().find(fits) {
+            return Ok(Some(value));
+        }
+        // A script's later answers would land on the wrong questions.
+        if !is_interactive() {
+            let words: Vec<_> = choices.iter().map(|choice| choice.1).collect();
+            bail!("{answer:?} is not a choice here; answer {}", words.join(", "));
+        }
+        show(&dim("Type one of the letters in brackets, then Enter.\n"));
+    }
 }
 
 /// A line of free text. None at the end of input.
 pub fn line(question: &str) -> io::Result<Option<String>> {
-    if is_interactive() {
-        show(&(markdown(question) + " "));
-    }
-    let mut answer = Vec::new();
-    let length = io::BufRead::read_until(&mut io::stdin().lock(), b'\n', &mut answer)?;
-    Ok((length > 0).then(|| String::from_utf8_lossy(&answer).trim().to_owned()))
+    ask(markdown(question))
 }
 
 /// Asks before something that cannot be taken back, unless `--yes` was given. Fails on a no.
@@ -49,37 +58,26 @@ pub fn agrees(question: &str) -> io::Result<bool> {
     Ok(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
 }
 
-fn choose_by_key<T>(choices: &[Choice<T>]) -> io::Result<Option<&Choice<T>>> {
-    let menu = choices.iter().fold(Text::default(), |menu, &(key, word, _)| {
+fn menu<T>(choices: &[Choice<T>]) -> Text {
+    let entries = choices.iter().fold(Text::default(), |menu, &(key, word, _)| {
         let (before, after) = word.split_once(key).unwrap_or(("", word));
         menu + before + dim("[") + bold(key) + dim("]") + after + " "
     });
-    show(&(menu + bold("› ")));
-    let chosen = loop {
-        match Term::stderr().read_key_raw()? {
-            Key::CtrlC | Key::Char('\u{4}') => break None,
-            Key::Char(pressed) => {
-                let pressed = pressed.to_ascii_lowercase();
-                if let Some(choice) = choices.iter().find(|choice| choice.0 == pressed) {
-                    break Some(choice);
-                }
-            }
-            _ => {}
-        }
-    };
-    show(&(plain(chosen.map_or("", |choice| choice.1)) + "\n"));
-    Ok(chosen)
+    entries + bold("›")
 }
 
-/// An unknown answer ends the run: the answers after it would land on the wrong questions.
-fn choose_by_line<T>(choices: &[Choice<T>]) -> Result<Option<&Choice<T>>> {
-    let Some(answer) = line("")?.map(|answer| answer.to_lowercase()) else { return Ok(None) };
-    let fits = |choice: &&Choice<T>| answer == choice.1 || answer == choice.0.to_string();
-    let Some(choice) = choices.iter().find(fits) else {
-        let words: Vec<_> = choices.iter().map(|choice| choice.1).collect();
-        bail!("{answer:?} is not a choice here; answer {}", words.join(", "));
-    };
-    Ok(Some(choice))
+fn ask(question: Text) -> io::Result<Option<String>> {
+    if is_interactive() {
+        show(&(question + " "));
+    }
+    let mut answer = Vec::new();
+    let length = io::stdin().lock().read_until(b'\n', &mut answer)?;
+    if length == 0 && is_interactive() {
+        show(&"\n".into());
+    }
+    // Some shells put a byte order mark before what they pipe.
+    let answer = String::from_utf8_lossy(&answer).trim_start_matches('\u{feff}').trim().to_owned();
+    Ok((length > 0).then_some(answer))
 }
 
 fn show(text: &Text) {

@@ -17,8 +17,8 @@ use crate::terminal::{Page, prompt, words};
 
 /// Go through the candidates, deciding on each
 ///
-/// On a terminal each answer is one key. From a pipe it is one line, and a rejection is followed
-/// by a line with its reason.
+/// Each answer is a line: the letter in brackets, or the whole word. A rejection is followed by a
+/// line with its reason.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  patternctl review\n  patternctl review 3fa9")]
 pub struct Review {
