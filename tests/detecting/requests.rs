@@ -42,7 +42,7 @@ fn a_request_carries_its_remarks_and_known_failures() {
         session.prompt(WORDINGS[0]).refused("shipit up", "always tell me the preview address")
     });
     let skill = history.only_candidate();
-    assert_holds(&skill["notes"], "Known failure: pass `--region` to `shipit up`");
+    assert_holds(&skill["notes"], "pass `--region`, as in `shipit up --region eu`");
     assert_holds(&skill["notes"], "always tell me the preview address");
 }
 

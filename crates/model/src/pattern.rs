@@ -147,6 +147,9 @@ pub struct Pattern {
     pub action: String,
     /// Bare commands and tool calls, in order.
     pub steps: Vec<String>,
+    /// How many of `steps` come before the edits that the task needs, if it needs any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits_after: Option<usize>,
     /// The user's added remarks and known failures, a sentence each.
     pub notes: Vec<String>,
     /// Those of `steps` that cannot be undone, and so need the user's confirmation.

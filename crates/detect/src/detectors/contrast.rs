@@ -74,14 +74,15 @@ impl<'a> Contrast<'a> {
             {
                 (format!("Pass {} to {subject}", code_span(option)), ". Without it, the call fails")
             }
-            Change::AddsOption(option) => (
-                format!(
-                    "Pass {} to {subject}, as in {}",
-                    code_span(option),
-                    code_span(&self.better_line)
-                ),
-                ". Without it, the command can fail",
-            ),
+            Change::AddsOption(option) => {
+                let advice =
+                    format!("{}, as in {}.", code_span(option), code_span(&self.better_line));
+                // A flag that cures one error may be wrong for every other run.
+                return match error {
+                    Some(error) => format!("When {subject} fails with \"{error}\", pass {advice}"),
+                    None => format!("Give {subject} the flag {advice}"),
+                };
+            }
             Change::DropsOption(option) => {
                 (format!("{verb} {subject} without {}", code_span(option)), ", which fails")
             }

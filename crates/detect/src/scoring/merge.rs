@@ -81,8 +81,8 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
     let mostly_together = || {
         let sessions: BTreeSet<_> =
             host.members.iter().map(|member| &member.origin.session).collect();
-        guest.members.iter().filter(|member| sessions.contains(&member.origin.session)).count() * 4
-            >= guest.members.len() * 3
+        guest.members.iter().filter(|member| sessions.contains(&member.origin.session)).count() * 2
+            >= guest.members.len()
     };
     match (host.pattern.kind, guest.pattern.kind) {
         (Kind::Request, Kind::Request) if is_same_task(host, guest) => Some(Relation::Same),
@@ -193,7 +193,10 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
         }
         (Relation::Part, _) if guest.sessions() * 2 < host.members.len().min(6) => {}
         (Relation::Part, _) => own.notes.extend(other.phrases.first().map(|phrase| {
-            format!("Also: {}.", phrasing::lower_first(&phrasing::sentence(phrase)))
+            format!(
+                "Likewise, {}.",
+                phrasing::lower_first(&phrasing::sentence(&phrasing::as_rule(phrase)))
+            )
         })),
         // A workflow's runs are the work itself, not occasions on which the lesson was missing.
         (Relation::Same, Kind::Workflow) => {}

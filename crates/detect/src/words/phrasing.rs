@@ -12,7 +12,7 @@ const TITLE_CHARS: usize = 72;
 const NAME_CHARS: usize = 48;
 const NAME_WORDS: usize = 6;
 const LEFT_OUT_OF_NAMES: &[&str] =
-    &["a", "an", "the", "this", "that", "these", "your", "our", "my", "it"];
+    &["a", "an", "the", "this", "that", "these", "your", "our", "my", "it", "at", "have"];
 
 /// Distinct values, the most frequent first.
 pub(crate) fn by_frequency<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {

@@ -247,9 +247,17 @@ fn common_message(strikes: &[&Strike]) -> String {
         }
     }
     let message = words.join(" ").replace('"', "'");
-    let first_part = message.split("; ").next().unwrap_or_default();
-    let limit = first_part.floor_char_boundary(QUOTED_BYTES);
-    let end = first_part[..limit].rfind(' ').filter(|_| limit < first_part.len()).unwrap_or(limit);
-    let ellipsis = if end < first_part.len() { " …" } else { "" };
-    format!("{}{ellipsis}", first_part[..end].trim_end_matches(['.', ':', ' ', '…']))
+    abridged(message.split("; ").next().unwrap_or_default().trim_end_matches(['.', ':', ' ']))
+}
+
+/// A long message by its start and, where it is a chain of causes, its last link.
+fn abridged(message: &str) -> String {
+    if message.len() <= QUOTED_BYTES {
+        return message.to_owned();
+    }
+    let last = message.rsplit_once(": ").map(|(_, last)| last.split(" [").next().unwrap_or(last));
+    let last = last.filter(|last| last.len() < QUOTED_BYTES / 2).unwrap_or_default();
+    let start = &message[..message.floor_char_boundary(QUOTED_BYTES - last.len() - 20)];
+    let end = start.rfind(": ").filter(|end| *end > 30).or(start.rfind(' ')).unwrap_or(start.len());
+    format!("{} … {last}", start[..end].trim_end_matches(['…', ' '])).trim_end().to_owned()
 }

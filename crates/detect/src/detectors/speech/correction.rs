@@ -45,10 +45,6 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
                 "Run {} and fix what it reports before you commit, push or report a change as done.",
                 code_span(check)
             );
-            pattern.notes = vec![format!(
-                "The user has had to report {}.",
-                phrasing::quoted_list(&wordings, "and")
-            )];
             pattern.steps = vec![check.clone()];
             actionability = mark(5, "one command prevents it");
         }

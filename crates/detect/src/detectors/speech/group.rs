@@ -17,6 +17,7 @@ pub(super) const LEAST_FIT: f64 = 0.34;
 /// An order's first words say what it wants, however long the rest runs on.
 const HEAD_WORDS: usize = 2;
 const HEAD_FIT: f64 = 0.65;
+pub(super) const MOST_WORDINGS: usize = 4;
 
 pub(super) struct Group {
     pub key: Key,
@@ -155,13 +156,23 @@ impl Group {
 
     /// Up to `limit` wordings that differ in more than their filler.
     pub fn wordings(&self, limit: usize) -> Vec<String> {
+        // A wording with a word that nobody used twice belongs to one occasion.
+        let shares = term_shares(&self.members);
+        let is_repeated = |word: &Word| {
+            word.class == Class::Light || shares[&word.term].1 * self.sessions() as f64 > 1.5
+        };
+        let is_general = |each: &Utterance| match self.is_loose() {
+            true => self.core.is_empty() || self.fit(each) >= 0.25,
+            false => {
+                each.reading.mood != Mood::Complaint && each.reading.words.iter().all(is_repeated)
+            }
+        };
         let mut seen = BTreeSet::new();
         let distinct = self.typical().into_iter().filter(|each| {
             seen.insert(each.reading.words.iter().map(|word| word.term).collect::<Vec<_>>())
         });
         let brief = distinct.enumerate().filter(|(rank, each)| {
-            *rank == 0
-                || each.reading.wording.len() <= 60 && (self.fit(each) >= 0.5 || self.is_loose())
+            *rank == 0 || each.reading.wording.len() <= 60 && is_general(each)
         });
         brief.take(limit).map(|(_, each)| each.reading.wording.clone()).collect()
     }
@@ -171,7 +182,7 @@ impl Group {
         finding.members = self.members.iter().map(|each| each.member.clone()).collect();
         let keys = [self.key].into_iter().chain(self.also.iter().copied());
         finding.lessons.splice(0..0, keys.filter_map(Key::lesson));
-        finding.pattern.phrases = self.wordings(4);
+        finding.pattern.phrases = self.wordings(MOST_WORDINGS);
         finding.pattern.contradictions =
             self.opposed.iter().map(|each| each.member.to_excerpt()).collect();
         let last_said = self.members.last().map(|each| each.member.at);

@@ -3,7 +3,7 @@
 use patternd_model::{Form, Gate, Kind, Mark, Pattern};
 
 use super::follow_up::{FollowUp, FollowingStep};
-use super::group::Group;
+use super::group::{Group, MOST_WORDINGS};
 use super::key::Key;
 use super::utterance::Moment;
 use crate::detectors::{Finding, mark};
@@ -17,8 +17,8 @@ const COHESIVE: f64 = 0.6;
 const RASH_WORDS: &str = "amend deploy force merge publish release reset revert skip";
 
 pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
-    let wordings = group.wordings(3);
-    let order = phrasing::as_rule(&with_real_paths(&wordings[0], &follow_up.files));
+    let wordings = group.wordings(MOST_WORDINGS);
+    let order = phrasing::as_rule(&with_real_paths(&wordings[0], &follow_up.named_files));
     let is_procedure = is_procedure(group, &follow_up.steps);
     let mut pattern = Pattern {
         kind: Kind::Request,
@@ -29,13 +29,14 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     if is_procedure {
         pattern.form = Form::Skill;
         pattern.trigger = format!("When the user says {}.", phrasing::quoted_list(&wordings, "or"));
-        pattern.action = phrasing::full_stop(&phrasing::sentence(&order));
-        pattern.steps = follow_up.steps.iter().map(|step| step.line.clone()).collect();
-        if let Some(index) =
-            follow_up.edits_after.filter(|index| (1..pattern.steps.len()).contains(index))
+        pattern.action = match pattern.title.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
         {
-            pattern.action += &format!(" Make the edits that it calls for after step {index}.");
-        }
+            true => phrasing::full_stop(&pattern.title),
+            false => format!("{} with the steps that have worked here before.", pattern.title),
+        };
+        pattern.steps = follow_up.steps.iter().map(|step| step.line.clone()).collect();
+        pattern.edits_after =
+            follow_up.edits_after.filter(|index| (1..pattern.steps.len()).contains(index));
     } else {
         let occasion = occasion(group, follow_up, &order);
         let order = phrasing::lower_first(&phrasing::sentence(&order));
@@ -100,7 +101,7 @@ fn occasion(group: &Group, follow_up: &FollowUp, order: &str) -> String {
     }
 }
 
-/// `wording` with a loosely typed file name spelt as the file that was then changed.
+/// `wording` with a loosely typed file name spelt as the project has it.
 fn with_real_paths(wording: &str, files: &[String]) -> String {
     let real = |word: &'_ str| {
         let is_meant = |path: &&String| {
@@ -109,7 +110,8 @@ fn with_real_paths(wording: &str, files: &[String]) -> String {
         };
         files.iter().find(is_meant).cloned().unwrap_or_else(|| word.to_owned())
     };
-    wording.split(' ').map(real).collect::<Vec<_>>().join(" ")
+    let wording = wording.split(' ').map(real).collect::<Vec<_>>().join(" ");
+    files.iter().fold(wording, |wording, path| wording.replace(&format!("the {path}"), path))
 }
 
 /// "Release it", as opposed to "write the release notes".

@@ -23,6 +23,8 @@ pub(super) struct Turns {
     pub with_step: Tally<Arc<str>>,
     /// How many clauses hold each term.
     pub with_term: Tally<Term>,
+    /// How many turns changed each file.
+    pub with_file: Tally<String>,
     /// How many turns ran anything.
     pub working: usize,
 }
@@ -65,6 +67,7 @@ impl Turns {
             self.working =
                 self.working.saturating_add_signed(if turn.steps.is_empty() { 0 } else { change });
             turn.steps.iter().for_each(|step| self.with_step.add(&step.identity, change));
+            turn.edited.iter().for_each(|path| self.with_file.add(path, change));
             let words = turn.said.iter().flat_map(|each| &each.reading.words);
             words.for_each(|word| self.with_term.add(&word.term, change));
         }

@@ -99,9 +99,10 @@ pub(super) fn all_in(session: &Session, checkouts: &Checkouts) -> Vec<Arc<Uttera
         };
         let is_objection = prompt.len() <= SHORT_PROMPT && prompt.iter().any(is_vexed);
         let is_typed = prompt.len() <= LONG_PROMPT;
-        prompt
-            .iter_mut()
-            .for_each(|each| each.objects = is_objection || is_typed && is_vexed(each));
+        prompt.iter_mut().for_each(|each| {
+            each.objects =
+                is_objection && each.reading.mood > Mood::Remark || is_typed && is_vexed(each)
+        });
     }
     utterances.into_iter().map(Arc::new).collect()
 }

@@ -23,6 +23,8 @@ pub(super) struct FollowUp {
     pub edits_after: Option<usize>,
     /// Files that at least half of the sessions changed.
     pub files: Vec<String>,
+    /// The project's files that the user names, the most changed first.
+    pub named_files: Vec<String>,
     /// What the user added while it ran.
     pub remarks: Vec<String>,
     /// Another order that most of the same prompts hold.
@@ -65,6 +67,7 @@ impl FollowUp {
         });
         Self {
             files: in_most(edited, stretches.len()),
+            named_files: named_files(group, turns, checkouts),
             remarks: remarks(group, turns, &steps),
             companion: companion(group, &stretches),
             failing_check: failing_check(group, turns),
@@ -130,4 +133,19 @@ fn in_most<T: Ord>(values: impl Iterator<Item = T>, sessions: usize) -> Vec<T> {
         .filter(|(_, count)| is_most(*count, sessions))
         .map(|(value, _)| value)
         .collect()
+}
+
+fn named_files(group: &Group, turns: &Turns, checkouts: &Checkouts) -> Vec<String> {
+    let wordings = group.members.iter().map(|each| &each.reading.wording);
+    let names: BTreeSet<_> =
+        wordings.flat_map(|text| text.split(' ')).filter(|word| word.contains('.')).collect();
+    let is_named = |path: &str| {
+        names
+            .iter()
+            .any(|name| path.rsplit('/').next().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+    };
+    let mut named: Vec<_> =
+        turns.with_file.iter().filter(|(path, _)| !names.is_empty() && is_named(path)).collect();
+    named.sort_by_key(|(_, turns)| Reverse(**turns));
+    named.into_iter().map(|(path, _)| checkouts.relative(path).into_owned()).collect()
 }

@@ -70,9 +70,18 @@ pub(super) fn common_steps(
                 .then_some(steps.len());
             continue;
         };
+        let line = generalise(uses, checkouts);
+        // Building or testing whatever was touched goes without saying.
+        if role(uses[0]) == Role::Stock
+            && !is_own(identity)
+            && !line.contains("git ")
+            && line.contains('<')
+        {
+            continue;
+        }
         steps.push(FollowingStep {
             name: uses[0].name.clone(),
-            line: generalise(uses, checkouts),
+            line,
             role: role(uses[0]),
             is_own: is_own(identity),
             is_named: words_in_command(&uses[0].name)
