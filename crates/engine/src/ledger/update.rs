@@ -24,6 +24,7 @@ impl Entry {
             steps: latest.steps.clone(),
             notes: latest.notes.clone(),
             needs_confirmation: latest.needs_confirmation.clone(),
+            edits_after: latest.edits_after,
             action: latest.action.clone(),
             ..approved.clone()
         });
