@@ -1,13 +1,6 @@
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use super::{MARKERS, import_skill};
+use crate::reviewing::files_below;
 use crate::support::{Home, Transcript, days_ago};
-
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
-}
 
 #[test]
 fn a_skill_holds_no_live_marker_and_its_command_means_the_same() {
@@ -90,8 +83,8 @@ fn a_password_is_in_no_file_and_a_path_is_relative_and_a_hash_is_no_secret() {
     assert!(rule.contains("DB_URL=postgres://u:"), "{rule}");
     assert!(!rule.contains("/shop/") && !rule.contains("--base REDACTED"), "{rule}");
     assert!(!log.contains("FAKEPW"));
-    for file in [files_below(&project), files_below(&home.folders().data)].concat() {
-        let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
+    for (file, bytes) in [files_below(&project), files_below(&home.folders().data)].concat() {
+        let text = String::from_utf8_lossy(&bytes);
         assert!(!text.contains("FAKEPW"), "{}", file.display());
     }
 }

@@ -1,8 +1,9 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::{LOCAL_ONLY, instinct, log_fix, proposed, text};
+use crate::reviewing::our_files_with;
 use crate::support::Home;
 
 fn approve(home: &Home, candidate: &Value) -> String {
@@ -80,6 +81,25 @@ fn another_remedy_or_a_local_only_project_is_no_ground_for_promotion() {
     assert_eq!(global(&home), [] as [Value; 0]);
     let private = &proposed(&home, &["list", "--project", "vault"])[0];
     home.ctl(&["promote", text(private, "id")]).exits(1).says("local-only");
+}
+
+#[test]
+fn a_promotion_goes_when_its_instinct_is_rejected_or_its_project_forgotten() {
+    let home = Home::new();
+    for project in ["shop", "almanac", "wiki"] {
+        log_fix(&home, project, "pytest", "uv run");
+    }
+    let _daemon = home.start();
+    let in_wiki = |each: &Value| text(each, "project").ends_with("wiki");
+    let unwanted = home.candidates().into_iter().find(in_wiki).unwrap();
+
+    home.ctl(&["reject", text(&unwanted, "id")]).success();
+    let promotion = &proposed(&home, &["promote"])[0];
+    assert_eq!(promotion["saved"], "holds in 2 projects");
+
+    approve(&home, promotion);
+    home.ctl(&["forget", "almanac", "--yes"]).success();
+    assert_eq!(our_files_with(&home, "almanac"), [] as [PathBuf; 0]);
 }
 
 #[test]

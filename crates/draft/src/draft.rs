@@ -20,6 +20,9 @@ pub struct Draft {
     pub provenance: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extends: Option<Extension>,
+    /// The text is the user's, not what the pattern gives.
+    #[serde(default)]
+    pub is_reworded: bool,
 }
 
 /// The user's own skill, to which a draft adds lines.
@@ -46,13 +49,15 @@ impl Draft {
             Some(Extension { skill, path: coverage.path.as_str().into(), standalone })
         });
         let provenance = render::provenance(pattern, evidence, now);
-        Self { id: pattern.id.clone(), form: pattern.form, name, text, provenance, extends }
+        let (id, form) = (pattern.id.clone(), pattern.form);
+        Self { id, form, name, text, provenance, extends, is_reworded: false }
     }
 
     /// This draft with other text, as an editor saved it.
     pub fn edited(&self, text: &str) -> Result<Self, Refusal> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let mut draft = Self { text: format!("{}\n", text.trim()), ..self.clone() };
+        draft.is_reworded |= draft.text != self.text;
         draft.check()?;
         if draft.is_whole_skill() {
             let name = FrontMatter::parse(&draft.text).ok().and_then(|matter| matter.text("name"));
@@ -69,7 +74,7 @@ impl Draft {
         }
         let mut draft = Self { name: name.to_owned(), ..self.clone() };
         if let Some(extension) = draft.extends.take() {
-            draft.text = extension.standalone;
+            (draft.text, draft.is_reworded) = (extension.standalone, false);
         }
         if draft.is_whole_skill() {
             draft.text = with_name(&draft.text, name);

@@ -21,8 +21,7 @@ pub use journal::JournalProject;
 pub use lint::{Problem, lint};
 pub use name::skill_name;
 pub use refusal::Refusal;
-pub use render::description;
-pub use surroundings::surroundings;
+pub use surroundings::{COMMAND_MARK, surroundings};
 
 /// A regular expression that is compiled on first use.
 macro_rules! static_regex {

@@ -11,7 +11,7 @@ use crate::testing::{draft, now, rule, skill, strings};
 fn a_skill_has_a_mission_a_trigger_operations_and_safety() {
     let expected = r#"---
 name: cut-a-release
-description: 'Cut a release. Use when the user says "cut a release". The user may say "ship it".'
+description: 'Cut a release. Use when the user says "cut a release". Other wordings: "ship it".'
 ---
 
 # Cut a release
@@ -22,9 +22,7 @@ Build the changelog, tag and publish.
 
 ## When to use
 
-When the user says "cut a release".
-
-The user may say "ship it".
+When the user says "cut a release". Other wordings: "ship it".
 
 ## Operations
 
@@ -50,11 +48,20 @@ fn a_rule_is_its_action() {
 }
 
 #[test]
+fn a_tool_call_is_not_dressed_as_a_shell_command() {
+    let steps = strings(&["mcp__tracker__add_task board=Shop", "mcp__tracker__list"]);
+    let expected = "1. Call the tool `mcp__tracker__add_task` with `board=Shop`\n\
+                    2. Call the tool `mcp__tracker__list`\n";
+    assert!(draft(&Pattern { steps, ..skill() }).text.contains(expected));
+}
+
+#[test]
 fn an_edit_may_rename_and_comes_from_any_editor() {
     let draft = draft(&skill());
     let saved =
         format!("\u{feff}{}", draft.text.replace("cut-a-", "make-a-").replace('\n', "\r\n"));
-    assert_eq!(draft.edited(&saved).unwrap(), draft.renamed("make-a-release").unwrap());
+    let renamed = Draft { is_reworded: true, ..draft.renamed("make-a-release").unwrap() };
+    assert_eq!(draft.edited(&saved).unwrap(), renamed);
     assert!(matches!(draft.edited(""), Err(Refusal::Lint(_))));
     assert!(draft.renamed("My Skill").unwrap_err().to_string().ends_with("--name my-skill"));
     assert_eq!(draft.renamed("2026").unwrap().check().ok(), Some(()));
@@ -66,7 +73,7 @@ fn a_covered_skill_gets_only_its_missing_lines_unless_it_is_named() {
     let coverage = Coverage { path: "/s/SKILL.md".into(), skill: Some("release".into()), missing };
     let addition = draft(&Pattern { covered_by: Some(coverage), ..skill() });
 
-    assert_eq!(addition.text, "## Also in practice\n\n- Run `just changelog`\n");
+    assert_eq!(addition.text, "## Also do this\n\n- `just changelog`\n");
     assert_eq!(addition.renamed("cut-a-release").unwrap(), draft(&skill()));
 }
 

@@ -145,7 +145,7 @@ fn missing_lines_go_into_the_users_skill_and_come_out_again() {
     });
 
     let installation = install(&home, &Pattern { covered_by, ..skill() });
-    assert!(home.read(path).contains("- Run `just changelog`"));
+    assert!(home.read(path).contains("- `just changelog`"));
     installation.undo().unwrap();
     assert_eq!(home.snapshot(), before);
 }

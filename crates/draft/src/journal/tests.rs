@@ -1,4 +1,6 @@
-use patternd_model::{Kind, SignatureMember};
+use std::process::Command;
+
+use patternd_model::{Kind, SignatureCluster, SignatureMember};
 use serde_json::Value;
 
 use super::*;

@@ -49,14 +49,14 @@ pub(crate) fn skill(pattern: &Pattern, name: &str) -> String {
 /// The lines that one of the user's skills lacks.
 pub(crate) fn addition(pattern: &Pattern, coverage: &Coverage) -> String {
     let item = |missing: &String| match pattern.steps.contains(missing) {
-        true => format!("Run {}", step(pattern, missing)),
+        true => step(pattern, missing),
         false => line(missing),
     };
-    format!("## Also in practice\n\n{}\n", bullets(coverage.missing.iter().map(item)))
+    format!("## Also do this\n\n{}\n", bullets(coverage.missing.iter().map(item)))
 }
 
 /// What a draft does and when, in the one line by which an agent picks a skill.
-pub fn description(pattern: &Pattern) -> String {
+pub(crate) fn description(pattern: &Pattern) -> String {
     let mut sentences = vec![sentence(&pattern.title)];
     let trigger = sentence(&pattern.trigger);
     let opens_clause =
@@ -85,9 +85,8 @@ fn when_to_use(pattern: &Pattern) -> Vec<String> {
         "" => "When the user asks for it.".to_owned(),
         trigger => sentence(trigger),
     };
-    let paragraphs =
-        [trigger].into_iter().chain(other_wordings(pattern)).chain(pattern.usage.clone());
-    paragraphs.map(|text| line(&text)).collect()
+    let asked = [trigger].into_iter().chain(other_wordings(pattern)).collect::<Vec<_>>().join(" ");
+    [&asked].into_iter().chain(&pattern.usage).map(|text| line(text)).collect()
 }
 
 /// The user's phrases that the trigger does not quote already.
@@ -97,7 +96,8 @@ fn other_wordings(pattern: &Pattern) -> Option<String> {
         .filter(|phrase| !trigger.contains(&phrase.to_lowercase()))
         .map(|phrase| format!("\"{}\"", shorten(phrase.trim(), 120).replace('`', "")))
         .collect();
-    (!quoted.is_empty()).then(|| format!("The user may say {}.", in_words(&quoted, "or")))
+    let lead = if trigger.contains('"') { "Other wordings:" } else { "The user may say" };
+    (!quoted.is_empty()).then(|| format!("{lead} {}.", in_words(&quoted, "or")))
 }
 
 fn operations(pattern: &Pattern) -> Vec<String> {
@@ -118,7 +118,12 @@ fn operations(pattern: &Pattern) -> Vec<String> {
 }
 
 fn step(pattern: &Pattern, step: &String) -> String {
-    let command = inert::command(step, Form::Skill);
+    let span = |text| inert::command(text, Form::Skill);
+    let command = match step.split_once(' ') {
+        _ if !step.starts_with("mcp__") => span(step),
+        Some((tool, arguments)) => format!("Call the tool {} with {}", span(tool), span(arguments)),
+        None => format!("Call the tool {}", span(step)),
+    };
     match pattern.needs_confirmation.contains(step) {
         true => format!("{command} (ask first)"),
         false => command,

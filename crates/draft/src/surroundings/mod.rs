@@ -13,6 +13,9 @@ use serde_json::Value;
 use crate::install::{Places, without_blocks};
 use crate::render::SIGNATURE;
 
+/// How the last line of one of our own slash commands starts.
+pub const COMMAND_MARK: &str = "<!-- Written by `patternctl integrate`: ";
+
 const SIZE_LIMIT: u64 = 1 << 20;
 const MOST_FILES: usize = 2000;
 const DEEPEST: usize = 3;
@@ -28,7 +31,8 @@ pub fn surroundings(project: &Path, folders: &Folders) -> Surroundings {
     let instruction = |(path, skill): (PathBuf, Option<String>)| {
         let text = without_blocks(&text_of(&path)?);
         let path = path.to_string_lossy().into_owned();
-        (!text.trim().is_empty()).then_some(Instruction { path, skill, text })
+        let is_theirs = !text.trim().is_empty() && !text.contains(COMMAND_MARK);
+        is_theirs.then_some(Instruction { path, skill, text })
     };
     Surroundings {
         instructions: files.take(MOST_FILES).filter_map(instruction).collect(),
@@ -113,6 +117,7 @@ mod tests {
         for (path, text) in [
             ("shop/AGENTS.md", format!("Use tabs.\n{block}").as_str()),
             ("shop/.claude/rules/ours.md", block),
+            (".claude/commands/learn.md", COMMAND_MARK),
             ("shop/.claude/commands/ship.md", "Ship it."),
             (".claude/skills/team/tidy/SKILL.md", "Tidy up."),
             (".claude/skills/ours/SKILL.md", "Ours."),

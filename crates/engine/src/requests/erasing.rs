@@ -93,6 +93,7 @@ impl Engine {
         let folders = origins.iter().map(|origin| origin.place.folder.as_str()).collect();
         self.change_switches(|switches| switches.forget_project(root, folders, until))?;
         self.apply_roots();
+        self.forget_promotions_from(root);
         self.erase(&origins, is_own)
     }
 

@@ -28,7 +28,7 @@ pub enum Command {
         id: Option<String>,
     },
     /// Have your own refine_command reword a draft, and show the difference
-    #[command(after_help = "Example:\n  patternctl config refine_command 'claude -p'\n  \
+    #[command(after_help = "Example:\n  patternctl config set refine_command 'claude -p'\n  \
                             patternctl refine 3f9a")]
     Refine {
         /// The candidate or approved instinct

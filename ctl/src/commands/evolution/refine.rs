@@ -32,7 +32,7 @@ struct Refined {
 pub fn run(context: &Context, id: &str, yes: bool) -> Result<()> {
     let settings = Settings::load(&context.folders.settings_file())?;
     let Some(command) = &settings.refine_command else {
-        bail!("refine is off; name a command with `patternctl config refine_command 'claude -p'`");
+        bail!("refine is off; switch it on with `patternctl config set refine_command COMMAND`");
     };
     let old: Refinable = context.ask(evolution::Request::Refine { id: id.to_owned() })?;
     let asks = !yes && !context.json && prompt::is_interactive();
@@ -40,7 +40,7 @@ pub fn run(context: &Context, id: &str, yes: bool) -> Result<()> {
         bail!("{} is approved, so this would rewrite its installed files; add --yes", old.id);
     }
 
-    // Sessions in our data folder are never analysed, so the command's own log teaches nothing.
+    // Sessions in this folder are never analysed, so the command's own log teaches nothing.
     let folder = context.folders.data.join("refine");
     let turn = take_turn(&folder, settings.refine_per_day)?;
     if asks {

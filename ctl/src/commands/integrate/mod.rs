@@ -145,7 +145,7 @@ impl Integrate {
 impl Plan {
     fn describe(&self) -> Page {
         let mut page = Page::default();
-        for Change { path, old, new } in self.changes.iter().rev() {
+        for Change { path, old, new } in &self.changes {
             let verb = match (old, new) {
                 (None, _) => good("add    "),
                 (_, None) => bad("remove "),

@@ -7,7 +7,8 @@ use patternd_draft::skill_name;
 use patternd_model::text::{code_span, count};
 use patternd_model::{Domain, Form, Pattern, PatternId, ProjectRoot, Scope};
 
-use super::{Making, groups};
+use super::grouping::groups;
+use super::making::Making;
 use crate::Engine;
 use crate::failure::Result;
 use crate::ledger::Entry;
@@ -15,15 +16,17 @@ use crate::requests::listing::applies_in;
 use crate::requests::proposals::Proposal;
 use crate::requests::sharing::{action_of, is_instinct, reworded};
 
-/// So many instincts in one domain are related by that alone.
+/// So many rules in one domain are related by that alone.
 const DOMAIN_QUORUM: usize = 3;
 const MOST_MEMBERS: usize = 12;
 
 /// Words that any instinct might hold.
-const COMMON_WORDS: &str = "about add after again also always and any are ask asked asks before being but call \
-    calling can command commands creat does done each every fail fails file files first for from has implement \
-    instead into its make never not only otherwise project rather run running runs said same says should than \
-    that the them then this told unless use user using when whenever which will with without work working writ you your";
+const COMMON_WORDS: &str = "about add adding after again also always and any are ask asked asks \
+    before being but call calling can check command commands create creating does don done each \
+    every fail fails file files first fix for from give has have implementing instead into its \
+    make never not only otherwise our project rather run running runs said same says should than \
+    that the them then this told unless use user using when whenever which will with without work \
+    working write writing you your";
 
 /// What two instincts of one project can have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -66,30 +69,28 @@ fn can_evolve(entry: &Entry) -> bool {
 }
 
 fn related<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
-    let mut sizes = BTreeMap::<Domain, usize>::new();
-    entries.iter().for_each(|entry| *sizes.entry(entry.pattern.domain).or_default() += 1);
+    let mut rules = BTreeMap::<Domain, usize>::new();
+    for entry in entries.iter().filter(|entry| entry.pattern.form == Form::Rule) {
+        *rules.entry(entry.pattern.domain).or_default() += 1;
+    }
+    // The default domain holds whatever fits no other.
+    rules.retain(|domain, count| *domain != Domain::default() && *count >= DOMAIN_QUORUM);
     groups(entries, |Entry { pattern, .. }| {
-        let domain = pattern.domain;
-        let trigger = Some(telling_words(&pattern.trigger)).filter(|words| !words.is_empty());
-        let words = telling_words(&pattern.title).into_iter().map(|word| Bond::Word(domain, word));
-        // The default domain holds whatever fits no other.
-        let is_full = domain != Domain::default() && sizes[&domain] >= DOMAIN_QUORUM;
-        words
-            .chain(trigger.map(Bond::Trigger))
-            .chain(is_full.then_some(Bond::Domain(domain)))
-            .collect()
+        let Pattern { domain, form, title, trigger, .. } = pattern;
+        let mut bonds: Vec<_> =
+            telling_words(title).into_iter().map(|word| Bond::Word(*domain, word)).collect();
+        bonds.extend(Some(telling_words(trigger)).filter(|it| !it.is_empty()).map(Bond::Trigger));
+        if *form == Form::Rule && rules.contains_key(domain) {
+            bonds.push(Bond::Domain(*domain));
+        }
+        bonds
     })
 }
 
 fn telling_words(text: &str) -> BTreeSet<String> {
-    let is_common = |word: &str| {
-        COMMON_WORDS
-            .split(' ')
-            .any(|common| word == common || word.strip_suffix("ing") == Some(common))
-    };
+    let is_telling = |word: &&str| word.len() > 2 && !COMMON_WORDS.split(' ').any(|it| it == *word);
     let lower = text.to_lowercase();
-    let words = lower.split(|c: char| !c.is_alphanumeric());
-    words.filter(|word| word.len() > 2 && !is_common(word)).map(str::to_owned).collect()
+    lower.split(|c: char| !c.is_alphanumeric()).filter(is_telling).map(str::to_owned).collect()
 }
 
 /// `group` has its best member first. The skill takes a name that `names` lacks.
@@ -97,27 +98,25 @@ fn skill(group: &[&Entry], names: &mut BTreeSet<String>) -> Proposal {
     let best = &group[0].pattern;
     let patterns = || group.iter().map(|entry| &entry.pattern);
     let topic = topic(group);
-    let numbered = |n| {
-        skill_name(&format!(
-            "{topic} conventions {}",
-            if n > 1 { format!("{n}") } else { String::new() }
-        ))
-    };
-    let name = (1..).map(numbered).find(|name| !names.contains(name)).unwrap_or_default();
+    let first = skill_name(&format!("{topic} conventions"));
+    let mut choices =
+        [first.clone()].into_iter().chain((2..).map(|n| skill_name(&format!("{first:.58}-{n}"))));
+    let name = choices.find(|name| !names.contains(name)).unwrap_or_default();
     names.insert(name.clone());
 
-    let mut triggers: Vec<String> = Vec::new();
-    for trigger in
-        patterns().map(|each| each.trigger.trim_end_matches('.')).filter(|it| !it.is_empty())
-    {
-        let mut letters = trigger.chars();
-        let first = letters.next().into_iter().flat_map(char::to_lowercase);
-        let trigger: String = first.chain(letters).collect();
+    // A skill's trigger quotes the user; those words go into `phrases` instead.
+    let rules = patterns()
+        .filter(|each| each.form == Form::Rule && !telling_words(&each.trigger).is_empty());
+    let mut triggers = vec![format!("When the task involves {topic}")];
+    for rule in rules {
+        let mut letters = rule.trigger.trim_end_matches('.').chars();
+        let trigger =
+            letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
         if !triggers.contains(&trigger) {
             triggers.push(trigger);
         }
     }
-    triggers.insert(0, format!("When the task involves {topic}"));
+    let skills = patterns().filter(|each| each.form == Form::Skill);
     let instincts = count(group.len(), "instinct");
     let pattern = Pattern {
         kind: best.kind,
@@ -128,6 +127,7 @@ fn skill(group: &[&Entry], names: &mut BTreeSet<String>) -> Proposal {
         trigger: triggers.join("; "),
         action: format!("Follow what has been learned here about {topic}."),
         notes: group.iter().flat_map(|entry| instructions(entry)).collect(),
+        phrases: skills.filter_map(|each| each.phrases.first().cloned()).collect(),
         needs_confirmation: patterns().flat_map(|each| each.needs_confirmation.clone()).collect(),
         project: best.project.clone(),
         scope: best.scope,
@@ -144,30 +144,30 @@ fn skill(group: &[&Entry], names: &mut BTreeSet<String>) -> Proposal {
     Making::Evolved.proposal(pattern, group)
 }
 
-/// The domain, unless that says little; then the word that most titles share.
+/// The word that the members share most, unless they share a domain that says something.
 fn topic(group: &[&Entry]) -> String {
     let domain = group[0].pattern.domain;
     let mut counts = BTreeMap::<String, usize>::new();
-    for word in group
-        .iter()
-        .flat_map(|it| telling_words(&format!("{} {}", it.pattern.title, it.pattern.trigger)))
-    {
-        *counts.entry(word).or_default() += 1;
+    for Entry { pattern, .. } in group {
+        for word in telling_words(&format!("{} {}", pattern.title, pattern.trigger)) {
+            *counts.entry(word).or_default() += 1;
+        }
     }
     let commonest = counts.into_iter().max_by_key(|(word, count)| (*count, word.len()));
-    let says_little =
-        domain == Domain::default() || group.iter().any(|it| it.pattern.domain != domain);
-    commonest.filter(|_| says_little).map_or(domain.as_str().replace('-', " "), |(word, _)| word)
+    let is_one_domain =
+        domain != Domain::default() && group.iter().all(|it| it.pattern.domain == domain);
+    match (commonest, is_one_domain) {
+        (Some((word, _)), false) => word,
+        _ => domain.as_str().replace('-', " "),
+    }
 }
 
 /// A member as items of the skill's list.
 fn instructions(entry: &Entry) -> Vec<String> {
-    let Pattern { form, trigger, steps, notes, .. } = &entry.pattern;
+    let Pattern { form, title, steps, notes, .. } = &entry.pattern;
     let steps: Vec<_> = steps.iter().map(|step| code_span(step)).collect();
     let first = match form {
-        Form::Skill if !steps.is_empty() => {
-            format!("{}: {}.", trigger.trim_end_matches('.'), steps.join(", then "))
-        }
+        Form::Skill if !steps.is_empty() => format!("**{title}:** {}.", steps.join(", then ")),
         _ => action_of(entry),
     };
     let notes = notes.iter().filter(|_| reworded(entry).is_none()).cloned();

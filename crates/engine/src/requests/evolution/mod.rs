@@ -1,11 +1,13 @@
 //! Proposals that are made from instincts, and what `refine` may see.
 
 mod evolve;
+mod grouping;
+mod making;
 mod promote;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use patternd_model::{Detected, Form, Lesson, Pattern, PatternId, Review, sha256_hex};
+use patternd_model::{Form, PatternId, ProjectRoot, Review};
 use patternd_protocol::Answer;
 use patternd_protocol::evolution::{Proposed, Refinable, Request};
 use patternd_sources::redact;
@@ -19,66 +21,6 @@ use crate::ledger::Entry;
 
 const EXCERPTS_FOR_REFINING: usize = 12;
 
-/// How a proposal was made. It is kept as the proposal's first lesson.
-#[derive(Clone, Copy)]
-enum Making {
-    Evolved,
-    Promoted,
-    PromotedOnRequest,
-}
-
-impl Making {
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Evolved => "evolved:",
-            Self::Promoted => "promoted:",
-            Self::PromotedOnRequest => "promoted-on-request:",
-        }
-    }
-
-    fn made(self, entry: &Entry) -> bool {
-        entry.lessons.iter().any(|lesson| lesson.0.starts_with(self.prefix()))
-    }
-
-    /// `pattern` in place of `members`, with their evidence and their mean confidence.
-    fn proposal(self, pattern: Pattern, members: &[&Entry]) -> Proposal {
-        let mut replaces: Vec<_> = members.iter().map(|entry| entry.id().clone()).collect();
-        replaces.sort();
-        let ids: Vec<_> = replaces.iter().map(PatternId::as_str).collect();
-        let id = &sha256_hex(format!("{}{}", self.prefix(), ids.join(",")).as_bytes())[..12];
-
-        let patterns = || members.iter().map(|entry| &entry.pattern);
-        let mut evidence: Vec<_> =
-            members.iter().flat_map(|entry| entry.evidence.clone()).collect();
-        evidence.sort_by_key(|excerpt| excerpt.at);
-        let sessions: BTreeSet<_> = evidence.iter().map(|excerpt| &excerpt.session).collect();
-        let days: BTreeSet<_> = evidence.iter().map(|it| it.at.as_second() / (24 * 3600)).collect();
-        let mut agents = BTreeMap::new();
-        for (agent, sightings) in patterns().flat_map(|each| &each.agents) {
-            *agents.entry(agent.clone()).or_default() += sightings;
-        }
-        let pattern = Pattern {
-            id: id.into(),
-            confidence: mean_confidence(members),
-            confidence_parts: Vec::new(),
-            occurrences: patterns().map(|each| each.occurrences).sum(),
-            sessions: sessions.len() as u32,
-            days: days.len() as u32,
-            first_seen: patterns().map(|each| each.first_seen).min().unwrap_or_default(),
-            last_seen: patterns().map(|each| each.last_seen).max().unwrap_or_default(),
-            // Ahead of its members, since approving it settles them too.
-            rank: patterns().map(|each| each.rank).sum(),
-            agents,
-            covered_by: None,
-            signature: None,
-            ..pattern
-        };
-        let lessons = vec![Lesson(format!("{}{id}", self.prefix()))];
-        let detected = Detected { pattern, members: Vec::new(), evidence, lessons };
-        Proposal { detected, replaces, is_unasked: false }
-    }
-}
-
 impl Engine {
     pub(super) fn answer_evolution(&mut self, request: Request) -> Result<Answer> {
         let ids = match request {
@@ -91,6 +33,39 @@ impl Engine {
         encode(Proposed { candidates: waiting.map(|entry| entry.pattern.clone()).collect() })
     }
 
+    /// Runs whenever the ledger has been brought up to date.
+    pub(crate) fn notice_promotions(&mut self) -> Result<()> {
+        // Approving such a proposal would bring back what the user has turned down.
+        let is_rejected = |id: &PatternId| {
+            self.ledger.get(id).is_some_and(|it| it.pattern.review == Review::Rejected)
+        };
+        let is_outdated =
+            |entry: &&Entry| is_untouched(entry) && sources_of(entry).iter().any(is_rejected);
+        let outdated = self.ledger.entries().filter(is_outdated).map(|entry| entry.id().clone());
+        outdated.collect::<Vec<_>>().iter().for_each(|id| drop(self.ledger.remove(id)));
+        self.promote_what_holds_widely(true).map(drop)
+    }
+
+    /// Takes what came from a project out of the promotions made from its instincts.
+    pub(super) fn forget_promotions_from(&mut self, root: &ProjectRoot) {
+        let own = self.ledger.entries().filter(|entry| entry.pattern.project == *root);
+        let own: BTreeSet<_> = own.map(|entry| entry.id().clone()).collect();
+        let draws_on_it = |entry: &&Entry| {
+            entry.pattern.project != *root && sources_of(entry).iter().any(|id| own.contains(id))
+        };
+        for mut entry in self.ledger.entries().filter(draws_on_it).cloned().collect::<Vec<_>>() {
+            if entry.approval().is_some() {
+                entry
+                    .pattern
+                    .merged
+                    .retain(|line| !own.iter().any(|id| line.starts_with(id.as_str())));
+                self.ledger.put(entry);
+            } else {
+                self.ledger.remove(entry.id());
+            }
+        }
+    }
+
     /// Makes `proposals` the current ones among the entries that `is_alike` picks.
     fn renew(
         &mut self,
@@ -98,8 +73,6 @@ impl Engine {
         is_alike: impl Fn(&Entry) -> bool,
     ) -> Result<Vec<PatternId>> {
         let alike = || self.ledger.entries().filter(|entry| is_alike(entry));
-        let is_untouched =
-            |entry: &Entry| entry.pattern.review == Review::Pending && entry.edited.is_none();
         // One more member does not bring back what the user has rejected, deferred or edited.
         proposals.retain(|Proposal { detected, replaces, .. }| {
             !alike()
@@ -147,39 +120,6 @@ impl Engine {
     }
 }
 
-fn mean_confidence(members: &[&Entry]) -> f64 {
-    let sum: f64 = members.iter().map(|entry| entry.pattern.confidence).sum();
-    (sum / members.len() as f64 * 1000.0).round() / 1000.0
-}
-
-/// The groups of two or more that are linked, directly or not, by sharing one of their keys.
-fn groups<'a, K: Ord>(
-    entries: &[&'a Entry],
-    keys: impl Fn(&Entry) -> Vec<K>,
-) -> Vec<Vec<&'a Entry>> {
-    let mut leaders: Vec<usize> = (0..entries.len()).collect();
-    let leader = |leaders: &mut Vec<usize>, mut index: usize| {
-        while leaders[index] != index {
-            leaders[index] = leaders[leaders[index]];
-            index = leaders[index];
-        }
-        index
-    };
-    let mut first_with = BTreeMap::new();
-    for (index, entry) in entries.iter().enumerate() {
-        for key in keys(entry) {
-            let other = leader(&mut leaders, *first_with.entry(key).or_insert(index));
-            let own = leader(&mut leaders, index);
-            leaders[own] = other;
-        }
-    }
-    let mut groups = BTreeMap::<usize, Vec<&Entry>>::new();
-    for (index, entry) in entries.iter().enumerate() {
-        groups.entry(leader(&mut leaders, index)).or_default().push(entry);
-    }
-    let mut groups: Vec<_> = groups.into_values().filter(|group| group.len() > 1).collect();
-    for group in &mut groups {
-        group.sort_by(|a, b| b.pattern.confidence.total_cmp(&a.pattern.confidence));
-    }
-    groups
+fn is_untouched(entry: &Entry) -> bool {
+    entry.pattern.review == Review::Pending && entry.edited.is_none()
 }

@@ -6,7 +6,8 @@ use patternd_draft::Draft;
 use patternd_model::text::count;
 use patternd_model::{Kind, Pattern, PatternId, ProjectRoot, Review, Scope};
 
-use super::{Making, groups, mean_confidence};
+use super::grouping::groups;
+use super::making::{Making, mean_confidence};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::Entry;
@@ -16,25 +17,26 @@ use crate::requests::sharing::{folder_name, is_instinct, reworded, sources_of};
 const LEAST_MEAN_CONFIDENCE: f64 = 0.8;
 
 impl Engine {
-    /// Runs whenever the ledger has been brought up to date.
-    pub(crate) fn notice_promotions(&mut self) -> Result<()> {
-        self.promote_what_holds_widely(true).map(drop)
-    }
-
     pub(super) fn promote_what_holds_widely(&mut self, is_unasked: bool) -> Result<Vec<PatternId>> {
         let kept_local = self.kept_local();
-        let holds = |group: &&Vec<&Entry>| {
-            projects_of(group).len() > 1 && mean_confidence(group) >= LEAST_MEAN_CONFIDENCE
-        };
+        let holds = |group: &&Vec<&Entry>| projects_of(group).len() > 1;
         let requested = self.ledger.entries().filter(|entry| Making::PromotedOnRequest.made(entry));
         let requested: BTreeSet<_> = requested.flat_map(sources_of).collect();
         let is_open = |group: &&Vec<&Entry>| group.iter().all(|it| !requested.contains(it.id()));
         let groups = self.same_lessons(&kept_local);
-        let chosen = groups.iter().filter(holds).filter(is_open);
-        let (proposals, drafts) = chosen
-            .map(|group| global(Making::Promoted, group))
-            .map(|(proposal, draft)| (Proposal { is_unasked, ..proposal }, draft))
-            .unzip();
+        let mut made: Vec<_> = groups
+            .iter()
+            .filter(holds)
+            .filter(is_open)
+            .map(|it| global(Making::Promoted, it))
+            .collect();
+        // Once made, a proposal does not come and go as its confidence decays and recovers.
+        made.retain(|(Proposal { detected, .. }, _)| {
+            let Pattern { id, confidence, .. } = &detected.pattern;
+            *confidence >= LEAST_MEAN_CONFIDENCE || self.ledger.get(id).is_some()
+        });
+        let unasked = |(proposal, draft)| (Proposal { is_unasked, ..proposal }, draft);
+        let (proposals, drafts) = made.into_iter().map(unasked).unzip();
         let ids = self.renew(proposals, |entry| Making::Promoted.made(entry))?;
         self.carry_over(drafts)?;
         Ok(ids)

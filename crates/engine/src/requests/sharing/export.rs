@@ -8,7 +8,7 @@ use patternd_model::{Pattern, Scope};
 use patternd_protocol::sharing::Exported;
 use patternd_sources::redact;
 
-use super::{action_of, folder_name, is_instinct, reworded};
+use super::{action_of, folder_name, is_instinct, reworded, sources_of};
 use crate::Engine;
 use crate::failure::Result;
 use crate::ledger::Entry;
@@ -24,7 +24,9 @@ impl Engine {
         let (kept_local, project_ids) = (self.kept_local(), self.project_ids());
         let chosen = self.ledger.entries().filter(|entry| {
             let is_inside = project.as_ref().is_none_or(|root| entry.pattern.project == *root);
-            is_instinct(entry) && is_inside && is_wanted(entry)
+            // Until it is approved, a proposal only repeats the instincts it was made from.
+            let is_repeat = entry.is_candidate() && !sources_of(entry).is_empty();
+            is_instinct(entry) && !is_repeat && is_inside && is_wanted(entry)
         });
         let (withheld, mut entries): (Vec<_>, Vec<_>) =
             chosen.partition(|entry| kept_local.contains(entry.id()));

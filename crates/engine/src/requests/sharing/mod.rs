@@ -94,11 +94,10 @@ pub(super) fn sources_of(entry: &Entry) -> &[PatternId] {
     }
 }
 
-/// The draft, where it is no longer what the pattern would give.
+/// The draft, if the user has reworded it.
 pub(super) fn reworded(entry: &Entry) -> Option<Draft> {
     let draft = entry.approval().map(|approval| &approval.draft).or(entry.edited.as_ref())?;
-    let plain = Draft::new(&entry.pattern, &[], entry.created);
-    (draft.extends.is_none() && draft.text != plain.text).then(|| draft.clone())
+    (draft.is_reworded && draft.extends.is_none()).then(|| draft.clone())
 }
 
 /// What to do, as the user last worded it.
