@@ -30,6 +30,8 @@ When the user says "cut a release". Other wordings: "ship it".
 2. `git tag <version>`
 3. `just publish` (ask first)
 
+Take each value in angle brackets from the task at hand.
+
 Keep in mind:
 
 - The user added: "don't forget the docs".

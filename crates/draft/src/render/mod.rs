@@ -101,14 +101,20 @@ fn other_wordings(pattern: &Pattern) -> Option<String> {
 }
 
 fn operations(pattern: &Pattern) -> Vec<String> {
-    let numbered = pattern.steps.iter().enumerate();
-    let steps: Vec<String> =
-        numbered.map(|(index, text)| format!("{}. {}", index + 1, step(pattern, text))).collect();
+    let mut steps: Vec<String> = pattern.steps.iter().map(|text| step(pattern, text)).collect();
+    if let Some(place) = pattern.edits_after.filter(|&place| place <= steps.len()) {
+        steps.insert(place, "Make the edits that the task needs.".to_owned());
+    }
+    let numbered = (1..).zip(steps).map(|(number, step)| format!("{number}. {step}"));
+    let mut steps = numbered.collect::<Vec<_>>().join("\n");
+    if pattern.steps.iter().any(|step| static_regex!(r"<[a-z][\w-]*>").is_match(step)) {
+        steps.push_str("\n\nTake each value in angle brackets from the task at hand.");
+    }
     let notes = bullets(pattern.notes.iter().map(|note| line(note)));
     let mut paragraphs = match (steps.is_empty(), notes.is_empty()) {
         (true, true) => vec![format!("1. {}", line(mission(pattern)))],
-        (false, false) => vec![steps.join("\n"), "Keep in mind:".to_owned(), notes],
-        _ => vec![steps.join("\n"), notes],
+        (false, false) => vec![steps, "Keep in mind:".to_owned(), notes],
+        _ => vec![steps, notes],
     };
     let files: Vec<String> = pattern.files.iter().take(MOST_FILES).map(|f| code_span(f)).collect();
     if !files.is_empty() {

@@ -118,6 +118,8 @@ fn canonical(name: &str, typed: &str) -> Result<Option<toml_edit::Value>, Settin
 fn parse_leniently(text: &str) -> Result<Document<String>, SettingsError> {
     let text = text.trim_start_matches('\u{feff}');
     let repaired = || {
+        // Text copied from a web page brings no-break spaces.
+        let text = text.replace('\u{a0}', " ");
         let lines = text.lines().map(|line| quote_bare_word(line).unwrap_or(line.to_owned()));
         lines.map(|line| line + "\n").collect::<String>()
     };
@@ -180,7 +182,7 @@ mod tests {
             ..Settings::default()
         };
         assert_eq!(Settings::parse(text), Ok(expected));
-        assert!(!Settings::parse("notifications = no").unwrap().notifications);
+        assert!(!Settings::parse("notifications\u{a0}= no").unwrap().notifications);
     }
 
     #[test]

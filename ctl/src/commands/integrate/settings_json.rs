@@ -91,14 +91,13 @@ fn append(text: &str, container: Node, key: Option<&str>, value: &Value) -> Resu
     let lead = &inside[..inside.len() - inside.trim_start().len()];
     let key = key.map_or(String::new(), |key| format!("\"{key}\": "));
     let closing = container.range_in(text).end - 1;
+    // Our own brackets always have space inside them, by which `without_hook` knows them.
+    let lines = pretty(text, value)?;
+    let on_one_line = || lines.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     if inside.trim().is_empty() {
-        return Ok(splice(text, closing..closing, &format!("{key}{value}")));
+        return Ok(splice(text, closing..closing, &format!("{key}{}", on_one_line())));
     }
-    let child = if lead.contains('\n') {
-        pretty(text, value)?.replace('\n', lead)
-    } else {
-        value.to_string()
-    };
+    let child = if lead.contains('\n') { lines.replace('\n', lead) } else { on_one_line() };
     let end = text[..closing].trim_end().len();
     Ok(splice(text, end..end, &format!(",{lead}{key}{child}")))
 }
