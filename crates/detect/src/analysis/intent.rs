@@ -23,7 +23,7 @@ const COMPLAINTS: &str = "still fail*,still broken,still not,still doesn't,still
                           doesn't work,does not work,didn't work,did not work,same error,same problem";
 
 /// The intent with the most keywords in the clauses among `sightings`.
-pub(super) fn of(sightings: &[Sighting]) -> Option<Intent> {
+pub fn of(sightings: &[Sighting]) -> Option<Intent> {
     let mut points = [0; KEYWORDS.len()];
     for sighting in sightings {
         let SightingBody::Clause(clause) = &sighting.body else { continue };
@@ -39,11 +39,12 @@ pub(super) fn of(sightings: &[Sighting]) -> Option<Intent> {
     scored.max_by_key(|(_, points)| *points).map(|((intent, _), _)| *intent)
 }
 
-/// The intent of more than half of `occasions`, if they agree so far.
+/// The intent that four in five of three or more `occasions` share.
 pub fn usual_intent<'a>(occasions: impl Iterator<Item = &'a [Sighting]>) -> Option<Intent> {
     let intents: Vec<_> = occasions.map(of).collect();
     let is_usual = |it: &Intent| {
-        intents.iter().filter(|other| **other == Some(*it)).count() * 2 > intents.len()
+        let agreeing = intents.iter().filter(|other| **other == Some(*it)).count();
+        agreeing >= 3 && agreeing * 5 >= intents.len() * 4
     };
     Intent::ALL.iter().copied().find(is_usual)
 }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use patternd_model::{SessionAnalysis, Sighting, SightingBody};
 
 use self::activity::Activity;
-pub use self::intent::{describe_intent, usual_intent};
+pub use self::intent::{describe_intent, of as intent_of, usual_intent};
 use crate::words::phrasing::by_frequency;
 use crate::{Project, Session};
 

@@ -8,7 +8,9 @@ use std::path::Path;
 use patternd_detect::{Project, analysis};
 use patternd_draft::Draft;
 use patternd_model::text::code_span;
-use patternd_model::{Design, DesignCategory, Excerpt, Form, Pattern, SymbolKind, is_test_file};
+use patternd_model::{
+    Design, DesignCategory, Excerpt, Form, Intent, Pattern, SymbolKind, is_test_file,
+};
 
 use crate::Engine;
 use crate::ledger::Entry;
@@ -49,7 +51,14 @@ fn from_sessions(
     let sessions = || excerpts.iter().filter_map(|it| Some((project.session(&it.session)?, it.at)));
     let so_far =
         sessions().map(|(it, at)| &it.sightings[..it.sightings.partition_point(|it| it.at <= at)]);
-    let occasion = analysis::usual_intent(so_far).map(analysis::describe_intent);
+    // An intent that a third of the project's other sessions share says nothing about this skill.
+    let stands_out = |intent: &Intent| {
+        let others =
+            project.sessions().filter(|it| excerpts.iter().all(|own| own.session != it.id));
+        let intents: Vec<_> = others.filter_map(|it| analysis::intent_of(&it.sightings)).collect();
+        intents.iter().filter(|it| *it == intent).count() * 3 <= intents.len()
+    };
+    let occasion = analysis::usual_intent(so_far).filter(stands_out).map(analysis::describe_intent);
     let occasion = occasion.filter(|words| !pattern.trigger.contains(words));
 
     let types: Vec<_> = sessions()
