@@ -192,12 +192,9 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
             );
         }
         (Relation::Part, _) if guest.sessions() * 2 < host.members.len().min(6) => {}
-        (Relation::Part, _) => own.notes.extend(other.phrases.first().map(|phrase| {
-            format!(
-                "Likewise, {}.",
-                phrasing::lower_first(&phrasing::sentence(&phrasing::as_rule(phrase)))
-            )
-        })),
+        (Relation::Part, _) => own.notes.extend(
+            other.phrases.first().map(|phrase| format!("The user often adds \"{phrase}\".")),
+        ),
         // A workflow's runs are the work itself, not occasions on which the lesson was missing.
         (Relation::Same, Kind::Workflow) => {}
         (Relation::Same, Kind::Preference) if own.kind == Kind::Request => {}

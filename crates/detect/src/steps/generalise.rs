@@ -173,7 +173,7 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
         () if values.iter().any(|value| value.contains("..") && !value.contains("/."))
             && follows(&["git"]) =>
         {
-            "range"
+            return "<base>...HEAD".into();
         }
         () if all(|value| value.starts_with(['"', '\'']))
             || before.last().is_some_and(|flag| flag == "-q")
@@ -190,7 +190,9 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
         () if flag.is_none() && values.iter().any(|value| value.contains(['/', '.'])) => "path",
         () => flag.unwrap_or("name"),
     };
-    format!("<{name}>")
+    let is_remote = name == "branch"
+        && values.iter().filter(|value| value.starts_with("origin/")).count() * 2 > values.len();
+    format!("{}<{name}>", if is_remote { "origin/" } else { "" })
 }
 
 fn agreed<'a>(values: &[&'a str]) -> Option<&'a str> {

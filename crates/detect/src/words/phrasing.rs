@@ -42,7 +42,7 @@ pub(crate) fn title(phrase: &str) -> String {
     let sentence = sentence(without_reference(gist(phrase)));
     let Some((limit, _)) = sentence.char_indices().nth(TITLE_CHARS) else { return sentence };
     let ends = sentence[..limit].rmatch_indices(' ').map(|(end, _)| end);
-    let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count() % 2 == 0);
+    let end = ends.into_iter().find(|&end| sentence[..end].matches('`').count().is_multiple_of(2));
     format!("{}…", sentence[..end.unwrap_or(limit)].trim_end_matches([',', ';']))
 }
 
@@ -129,7 +129,7 @@ fn without_reference(order: &str) -> &str {
 
 /// `phrase` without the grumble before its instruction, or the reason or aside after it.
 fn gist(phrase: &str) -> &str {
-    let is_outside_code = |end: &usize| phrase[..*end].matches('`').count() % 2 == 0;
+    let is_outside_code = |end: &usize| phrase[..*end].matches('`').count().is_multiple_of(2);
     let is_order =
         |text: &str| starts_an_order(&text.split(' ').next().unwrap_or_default().to_lowercase());
     let instruction = [", always ", ", never ", ", no "].iter().find_map(|link| phrase.find(link));

@@ -10,7 +10,7 @@ use crate::Checkouts;
 use crate::detectors::contrast::Contrast;
 use crate::detectors::{Finding, mark};
 use crate::steps::safety::{Risk, risk};
-use crate::steps::{Role, command_line, generalise, role};
+use crate::steps::{Change, Role, command_line, generalise, role};
 use crate::words::phrasing;
 
 const QUOTED_BYTES: usize = 110;
@@ -55,7 +55,15 @@ pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Check
                 uses.iter().map(|(strike, recovery)| (&strike.step, &recovery.step)).collect();
             let contrast = Contrast::new(change, &pairs, checkouts);
             contrast.word(&mut finding);
-            finding.pattern.action = contrast.instruction(Some(&error));
+            finding.pattern.action = match change {
+                // A sandbox denies in some sessions and not in others.
+                Change::SetsVariable(_) if strikes[0].cause == Cause::Denied => format!(
+                    "When {} fails with \"{error}\", a sandbox or a permission is the cause. {}",
+                    code_span(&strikes[0].step.words[0]),
+                    contrast.instruction(None)
+                ),
+                _ => contrast.instruction(Some(&error)),
+            };
         }
         Verdict::Remedied(Remedy::Step(name), uses) => {
             step_between(&mut finding, name, uses, checkouts)
@@ -125,7 +133,14 @@ fn step_between(
             Some(path) => format!("Clear {} when {failing} fails", code_span(path)),
             None => format!("Run {} when {failing} fails", code_span(name)),
         };
-        pattern.action = format!("{when}, run {} and try again.", code_span(&lines.join(" && ")));
+        let run = code_span(&lines.join(" && "));
+        pattern.action = match name.strip_prefix("rm ") {
+            Some(path) => format!(
+                "{when}, leftovers in {} are the cause, not the code. {run} clears them.",
+                code_span(path)
+            ),
+            None => format!("{when}, run {run} and try again."),
+        };
         pattern.steps.clone_from(&lines);
         finding.lessons.push(Lesson(format!("remedy:{name}")));
     }
@@ -233,10 +248,11 @@ fn common_message(strikes: &[&Strike]) -> String {
     let mut words = Vec::<String>::new();
     for word in phrasing::by_frequency(messages.iter().copied())[0].split_whitespace() {
         let is_hash = word.len() >= 12 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let folder = word
-            .rmatch_indices('/')
-            .map(|(end, _)| &word[..=end])
-            .find(|folder| folder.len() > 2 && is_shared(folder));
+        let folder = word.rmatch_indices('/').map(|(end, _)| &word[..=end]).find(|folder| {
+            folder.len() > 2
+                && !folder.trim_start_matches(['\'', '"']).starts_with('/')
+                && is_shared(folder)
+        });
         let word = if is_shared(word) && !is_hash {
             word.to_owned()
         } else {

@@ -59,7 +59,7 @@ impl Strike {
             between.filter(|(name, _)| name.starts_with("rm ") && self.line.contains(&name[3..]));
         let changes = self.recovery.iter().flat_map(|recovery| &recovery.changes);
         let variables = changes.filter(
-            |change| matches!(change, Change::SetsVariable(name) if is_hinted_at(name, &self.line)),
+            |change| matches!(change, Change::SetsVariable(name) if self.step.variables.is_empty() && is_hinted_at(name, &self.line)),
         );
         let by_remedy = cleanups
             .map(|(name, _)| Key::Cleanup(name.clone()))

@@ -56,12 +56,14 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         _ => {
             pattern.trigger = "Whenever you work in this project.".into();
             pattern.action = phrasing::full_stop(&order);
-            if group.is_loose() && wordings.len() > 1 {
-                pattern.notes = vec![format!(
-                    "The user has also said {}.",
-                    phrasing::quoted_list(&wordings[1..], "and")
-                )];
-            }
+            // With only one word in common, a second ban may name what the first leaves out.
+            let other = group.typical().into_iter().skip(1).find(|each| {
+                each.reading.words.iter().any(|word| word.negated) && each.is_lasting_order()
+            });
+            let other = other
+                .map(|each| &each.reading.wording)
+                .filter(|other| group.is_loose() && **other != wordings[0]);
+            pattern.notes.extend(other.map(|other| format!("The user has also said \"{other}\".")));
         }
     }
     pattern.gate =

@@ -144,7 +144,11 @@ impl Group {
             let is_outright =
                 matches!(self.key, Key::Objection(term) if each.is_outright_about(term));
             let bonus = f64::from(u8::from(is_outright)) * 2.0;
+            let hedges = [" if you ", " if possible", " maybe ", " probably "]
+                .iter()
+                .any(|hedge| wording.contains(hedge));
             closeness + mood + bonus
+                - f64::from(u8::from(hedges))
                 - f64::from(u8::from(is_particular))
                 - wording.len().abs_diff(28) as f64 / 200.0
         };
@@ -162,7 +166,9 @@ impl Group {
             word.class == Class::Light || shares[&word.term].1 * self.sessions() as f64 > 1.5
         };
         let is_general = |each: &Utterance| match self.is_loose() {
-            true => self.core.is_empty() || self.fit(each) >= 0.25,
+            true => {
+                self.core.is_empty() || self.fit(each) >= 0.25 && each.reading.mood > Mood::Remark
+            }
             false => {
                 each.reading.mood != Mood::Complaint && each.reading.words.iter().all(is_repeated)
             }

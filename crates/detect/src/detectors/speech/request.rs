@@ -1,5 +1,6 @@
 //! What the human keeps asking for: a skill where steps follow it, else a rule.
 
+use patternd_model::text::code_span;
 use patternd_model::{Form, Gate, Kind, Mark, Pattern};
 
 use super::follow_up::{FollowUp, FollowingStep};
@@ -48,6 +49,13 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         .iter()
         .map(|remark| format!("The user has added: \"{remark}\"."))
         .collect();
+    let related = follow_up.related_skill.iter().filter(|_| is_procedure);
+    pattern.notes.extend(related.map(|name| {
+        format!(
+            "These steps add to the skill {}. Load that too, if it is there.",
+            code_span(name.trim_start_matches('/'))
+        )
+    }));
     pattern.gate = Gate {
         specificity: specificity(group, follow_up),
         actionability: actionability(group, follow_up, is_procedure),
@@ -93,6 +101,7 @@ fn occasion(group: &Group, follow_up: &FollowUp, order: &str) -> String {
         _ if group.share(|each| each.moment == Moment::Opening) > 0.5 && reads_notes(group) => {
             "At the start of a session".into()
         }
+        None if group.has(Term::of("pr")) => "When a branch is ready for a PR".into(),
         Some(other) => format!("When you {}", phrasing::lower_first(&phrasing::sentence(other))),
         None if group.share(|each| each.moment == Moment::AfterEdits) >= 0.5 && !is_early => {
             "When you finish a piece of work".into()

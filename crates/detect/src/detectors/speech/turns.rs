@@ -25,6 +25,8 @@ pub(super) struct Turns {
     pub with_term: Tally<Term>,
     /// How many turns changed each file.
     pub with_file: Tally<String>,
+    /// How many turns the user began by calling each skill.
+    pub with_skill: Tally<String>,
     /// How many turns ran anything.
     pub working: usize,
 }
@@ -36,6 +38,7 @@ pub(super) struct Turn {
     /// How many of `steps` came before the first edit.
     pub first_edit: Option<usize>,
     pub edited: BTreeSet<String>,
+    skill: Option<String>,
     pub said: Vec<Arc<Utterance>>,
 }
 
@@ -68,6 +71,7 @@ impl Turns {
                 self.working.saturating_add_signed(if turn.steps.is_empty() { 0 } else { change });
             turn.steps.iter().for_each(|step| self.with_step.add(&step.identity, change));
             turn.edited.iter().for_each(|path| self.with_file.add(path, change));
+            turn.skill.iter().for_each(|name| self.with_skill.add(name, change));
             let words = turn.said.iter().flat_map(|each| &each.reading.words);
             words.for_each(|word| self.with_term.add(&word.term, change));
         }
@@ -147,6 +151,9 @@ fn turns_of(session: &Session) -> Vec<Turn> {
         match &sighting.body {
             SightingBody::Clause(_) | SightingBody::SkillUse(_) if sighting.id.1 == 0 => {
                 turns.push(std::mem::take(&mut turn));
+                if let SightingBody::SkillUse(name) = &sighting.body {
+                    turn.skill = Some(name.clone());
+                }
             }
             SightingBody::Edit(edit) if edit.result == RunResult::Succeeded => {
                 turn.first_edit.get_or_insert(turn.steps.len());
@@ -166,6 +173,8 @@ fn turns_of(session: &Session) -> Vec<Turn> {
                     }
                     let call = Arc::clone(&run.steps);
                     match turn.steps.iter_mut().find(|known| *known.identity == identity) {
+                        // The first look takes in the whole, and later ones a detail.
+                        Some(_) if role(step) == Role::Looking => {}
                         Some(known) => (known.call, known.index) = (call, index),
                         None => turn.steps.push(Use { identity: identity.into(), call, index }),
                     }

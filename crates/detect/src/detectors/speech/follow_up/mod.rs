@@ -27,6 +27,8 @@ pub(super) struct FollowUp {
     pub named_files: Vec<String>,
     /// What the user added while it ran.
     pub remarks: Vec<String>,
+    /// A skill that the user has called, whose name says what the request does.
+    pub related_skill: Option<String>,
     /// Another order that most of the same prompts hold.
     pub companion: Option<String>,
     /// The command behind "the build is failing".
@@ -69,6 +71,7 @@ impl FollowUp {
             files: in_most(edited, stretches.len()),
             named_files: named_files(group, turns, checkouts),
             remarks: remarks(group, turns, &steps),
+            related_skill: related_skill(group, turns),
             companion: companion(group, &stretches),
             failing_check: failing_check(group, turns),
             edits_after,
@@ -148,4 +151,16 @@ fn named_files(group: &Group, turns: &Turns, checkouts: &Checkouts) -> Vec<Strin
         turns.with_file.iter().filter(|(path, _)| !names.is_empty() && is_named(path)).collect();
     named.sort_by_key(|(_, turns)| Reverse(**turns));
     named.into_iter().map(|(path, _)| checkouts.relative(path).into_owned()).collect()
+}
+
+fn related_skill(group: &Group, turns: &Turns) -> Option<String> {
+    let is_related = |name: &str| {
+        words_in_command(name)
+            .iter()
+            .filter(|word| word.is_telling() && group.has(word.term))
+            .count()
+            > 1
+    };
+    let related = turns.with_skill.iter().filter(|(name, uses)| **uses > 1 && is_related(name));
+    related.max_by_key(|(_, uses)| **uses).map(|(name, _)| name.clone())
 }

@@ -30,7 +30,9 @@ pub(super) fn common_steps(
             working += 1;
             for each in &turn.steps {
                 *turns_with.entry(&each.identity).or_default() += 1;
-                latest.insert(&each.identity, each.step());
+                if role(each.step()) > Role::Looking || !latest.contains_key(&each.identity) {
+                    latest.insert(&each.identity, each.step());
+                }
             }
         }
         latest
@@ -70,7 +72,15 @@ pub(super) fn common_steps(
                 .then_some(steps.len());
             continue;
         };
-        let line = generalise(uses, checkouts);
+        // A look at a whole branch also covers the sessions that looked at less.
+        let spans_commits = |step: &&Step| {
+            step.words.iter().any(|word| word.contains("..") && !word.contains("/."))
+        };
+        let wide: Vec<_> = uses.iter().copied().filter(spans_commits).collect();
+        let line = generalise(
+            if role(uses[0]) == Role::Looking && wide.len() > 1 { &wide } else { uses },
+            checkouts,
+        );
         // Building or testing whatever was touched goes without saying.
         if role(uses[0]) == Role::Stock
             && !is_own(identity)
