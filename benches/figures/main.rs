@@ -92,7 +92,7 @@ fn scan(home: &Home, runs: u16) -> Result<Duration> {
         (median(scans.iter().map(|run| run.wall)), median(jqs.iter().map(|run| run.wall)));
     let (scan_cpu, jq_cpu) =
         (median(scans.iter().map(|run| run.cpu)), median(jqs.iter().map(|run| run.cpu)));
-    row("jq -c .type", format!("{jq:.0?} ({jq_cpu:.0?} of CPU)"));
+    row("jq -c .type", format!("{jq:.2?} ({jq_cpu:.2?} of CPU)"));
     row(
         "scan",
         format!("{scan:.0?} ({scan_cpu:.0?} of CPU), {:.2} × jq", scan.div_duration_f64(jq)),
