@@ -1,6 +1,6 @@
 //! An index from keys to the sessions' members, in which a change touches only its own keys.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use patternd_model::SessionId;
@@ -9,7 +9,7 @@ use super::Finding;
 
 pub(crate) struct Clusters<K, M> {
     clusters: BTreeMap<K, Cluster<M>>,
-    keys_by_session: BTreeMap<SessionId, BTreeSet<K>>,
+    keys_by_session: BTreeMap<SessionId, Box<[K]>>,
 }
 
 struct Cluster<M> {
@@ -18,7 +18,26 @@ struct Cluster<M> {
     findings: Option<Vec<Arc<Finding>>>,
 }
 
-pub(crate) type BySession<M> = BTreeMap<SessionId, Vec<M>>;
+/// Sorted by session. Most clusters have one member, for which a map's node would be mostly waste.
+pub(crate) struct BySession<M>(Vec<(SessionId, Box<[M]>)>);
+
+impl<M> BySession<M> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&SessionId, &[M])> {
+        self.0.iter().map(|(session, members)| (session, &**members))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &[M]> {
+        self.0.iter().map(|(_, members)| &**members)
+    }
+
+    fn find(&self, session: &SessionId) -> Result<usize, usize> {
+        self.0.binary_search_by(|(own, _)| own.cmp(session))
+    }
+}
 
 impl<K, M> Default for Clusters<K, M> {
     fn default() -> Self {
@@ -40,9 +59,11 @@ impl<K: Ord + Clone, M: PartialEq> Clusters<K, M> {
         for key in old_keys.iter().filter(|key| !by_key.contains_key(key)) {
             changed = true;
             let Some(cluster) = self.clusters.get_mut(key) else { continue };
-            cluster.members.remove(session);
+            if let Ok(index) = cluster.members.find(session) {
+                cluster.members.0.remove(index);
+            }
             cluster.findings = None;
-            if cluster.members.is_empty() {
+            if cluster.members.0.is_empty() {
                 self.clusters.remove(key);
             }
         }
@@ -50,13 +71,15 @@ impl<K: Ord + Clone, M: PartialEq> Clusters<K, M> {
             self.keys_by_session.insert(session.clone(), by_key.keys().cloned().collect());
         }
         for (key, members) in by_key {
-            let empty = || Cluster { members: BTreeMap::new(), findings: None };
+            let empty = || Cluster { members: BySession(Vec::with_capacity(1)), findings: None };
             let cluster = self.clusters.entry(key).or_insert_with(empty);
-            if cluster.members.get(session) != Some(&members) {
-                cluster.members.insert(session.clone(), members);
-                cluster.findings = None;
-                changed = true;
+            match cluster.members.find(session) {
+                Ok(index) if *cluster.members.0[index].1 == members => continue,
+                Ok(index) => cluster.members.0[index].1 = members.into(),
+                Err(index) => cluster.members.0.insert(index, (session.clone(), members.into())),
             }
+            cluster.findings = None;
+            changed = true;
         }
         changed
     }

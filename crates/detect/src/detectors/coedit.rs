@@ -6,7 +6,7 @@ use std::sync::Arc;
 use patternd_model::text::code_span;
 use patternd_model::{Gate, Kind, Lesson, Pattern, RunResult, SightingBody};
 
-use super::{Clusters, Detector, Finding, Member, Setting, mark};
+use super::{BySession, Clusters, Detector, Finding, Member, Setting, mark};
 use crate::{Checkouts, Session};
 
 /// A session that changes more files than this is a sweep, and says nothing of any pair.
@@ -74,7 +74,7 @@ fn pairs(edits: &Clusters<String, Member>) -> Vec<Arc<Finding>> {
             }
         }
     }
-    let sessions = |path| edits.get(path).map_or(0, BTreeMap::len);
+    let sessions = |path| edits.get(path).map_or(0, BySession::len);
     let related = together.into_iter().filter_map(|((a, b), members)| {
         let overlap = members.len() as f64 / (sessions(a) + sessions(b) - members.len()) as f64;
         let ((folder_a, name_a), (folder_b, name_b)) = (split(a), split(b));

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-pub(crate) use clusters::Clusters;
+pub(crate) use clusters::{BySession, Clusters};
 pub(crate) use finding::{Finding, Member, mark};
 
 use crate::scoring::Threshold;

@@ -61,11 +61,16 @@ impl Project {
 
     pub(super) fn add(&mut self, id: &SessionId, sightings: impl Iterator<Item = Sighting>) {
         let session = self.sessions.entry(id.clone()).or_insert_with_key(Session::empty);
+        let is_new = session.sightings.is_empty();
         for sighting in sightings {
             match session.find(&sighting) {
                 Ok(index) => session.sightings[index] = sighting,
                 Err(index) => session.sightings.insert(index, sighting),
             }
+        }
+        // Most sessions are read whole and never grow again.
+        if is_new {
+            session.sightings.shrink_to_fit();
         }
     }
 

@@ -25,8 +25,8 @@ pub(crate) fn queue<'a>(
     let findings = projects.flat_map(|(root, context, findings)| {
         findings.iter().map(move |finding| (root, context, Arc::clone(finding)))
     });
-    let judged = merge::across_projects(findings.collect()).into_iter();
-    let mut queue: Vec<_> = judged
+    let joined = merge::across_projects(findings.collect()).into_iter();
+    let mut queue: Vec<_> = joined
         .map(|(root, context, finding)| judge(&finding, root, context, now, Threshold::Recurring))
         .collect();
     sort(&mut queue);

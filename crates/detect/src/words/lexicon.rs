@@ -249,8 +249,9 @@ pub(super) fn is_link(word: &str) -> bool {
 
 /// Whether `text` is written in another language than English, going by its letters and small words.
 pub(super) fn is_foreign(text: &str) -> bool {
-    let is_small_word =
-        |word: &str| word.len() > 1 && FOREIGN_FILLER.split_whitespace().any(|known| known == word);
+    static SMALL_WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| FOREIGN_FILLER.split_whitespace().filter(|word| word.len() > 1).collect());
+    let is_small_word = |word: &str| SMALL_WORDS.contains(word);
     text.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
         || text.split(' ').any(is_small_word)
 }

@@ -123,7 +123,11 @@ impl Reading {
         let wording = without_ending(rest);
         let wording = as_imperative(wording);
         let lower = wording.to_lowercase().replace('’', "'");
-        let reason = REASON_LINKS.iter().filter_map(|link| lower.find(link)).min();
+        let reason = REASON_LINKS
+            .iter()
+            .filter(|link| lower.contains(**link))
+            .filter_map(|link| lower.find(link))
+            .min();
         let order = &lower[..reason.unwrap_or(lower.len())];
         let words = words_of(order);
         let is_bare_ban = (order.starts_with("no ") || order.contains(", no "))
@@ -192,10 +196,12 @@ impl Reading {
 
 /// Whether `text` has `phrase` as whole words.
 fn holds(text: &str, phrase: &str) -> bool {
-    text.match_indices(phrase).any(|(start, _)| {
-        let is_letter = |c: char| c.is_ascii_alphabetic();
-        !text[..start].ends_with(is_letter) && !text[start + phrase.len()..].starts_with(is_letter)
-    })
+    text.contains(phrase)
+        && text.match_indices(phrase).any(|(start, _)| {
+            let is_letter = |c: char| c.is_ascii_alphabetic();
+            !text[..start].ends_with(is_letter)
+                && !text[start + phrase.len()..].starts_with(is_letter)
+        })
 }
 
 /// The wording with slots for tickets and links, and file names without mention marks or quotes.

@@ -54,15 +54,21 @@ pub(crate) fn stem(word: &str) -> String {
 pub(crate) fn words_of(text: &str) -> Vec<Word> {
     let mut text = text.to_lowercase().replace('’', "'");
     for long in ["pull request", "merge request"] {
-        text = text.replace(long, "pr");
+        if text.contains(long) {
+            text = text.replace(long, "pr");
+        }
     }
     let mut words = Vec::new();
     for segment in text.split([',', '，', '、', ';', '(', ')']) {
-        let postfix = NEGATIONS_AFTER.iter().find_map(|marker| segment.split_once(marker));
+        let postfix = NEGATIONS_AFTER
+            .iter()
+            .filter(|_| !segment.is_ascii())
+            .find_map(|marker| segment.split_once(marker));
         let (before, rest) = postfix.unwrap_or(("", segment));
         read_segment(before, true, &mut words);
         read_segment(rest, false, &mut words);
     }
+    words.shrink_to_fit();
     words
 }
 

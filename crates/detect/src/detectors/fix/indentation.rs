@@ -33,7 +33,7 @@ impl Indentation {
     pub fn finding(&self) -> Option<Finding> {
         let missed = self.0.get(&true).filter(|sessions| sessions.len() >= LEAST_SESSIONS)?;
         let members: Vec<_> = missed.values().flatten().flatten().cloned().collect();
-        let hits = self.0.get(&false).map_or(0, |sessions| sessions.values().map(Vec::len).sum());
+        let hits = self.0.get(&false).map_or(0, |sessions| sessions.values().map(<[_]>::len).sum());
         let pattern = Pattern {
             kind: Kind::Fix,
             title: "Copy the tabs exactly when you edit".into(),

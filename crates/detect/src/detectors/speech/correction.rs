@@ -3,14 +3,14 @@
 use patternd_model::text::code_span;
 use patternd_model::{Gate, Kind, Mark, Pattern};
 
-use super::follow_up::FollowUp;
 use super::group::Group;
 use super::key::Key;
 use crate::detectors::{Finding, mark};
 
-use crate::words::{Mood, Term, phrasing};
+use crate::words::{Mood, phrasing};
 
-pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
+/// `failing_check` is the command behind a complaint such as "the build is failing".
+pub(super) fn describe(group: &Group, failing_check: Option<String>) -> Finding {
     let wordings = group.wordings(3);
     let order = phrasing::sentence(&phrasing::as_rule(&wordings[0]));
     let refused = phrasing::by_frequency(
@@ -21,13 +21,13 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     let mut pattern =
         Pattern { kind: Kind::Correction, title: phrasing::title(&order), ..Pattern::default() };
     let mut actionability = match group.typical()[0].reading.mood {
-        Mood::Order if !group.has(Term::of("fail")) => mark(4, "it is an instruction"),
+        Mood::Order if !group.reports_failure() => mark(4, "it is an instruction"),
         Mood::Fragment if group.share(|each| each.reading.corrects) > 0.5 => {
             mark(3, "it is put as an objection")
         }
         _ => mark(2, "it says what is wrong, but not what to do"),
     };
-    match (group.key, folder, refused, &follow_up.failing_check) {
+    match (group.key, folder, refused, &failing_check) {
         (Key::Folder(_), Some(folder), ..) => {
             pattern.title = format!("Ask before adding to {}", code_span(folder));
             pattern.trigger =

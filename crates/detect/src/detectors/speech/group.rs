@@ -92,6 +92,10 @@ impl Group {
         matches!(self.key, Key::Folder(_) | Key::Cue(_) | Key::Objection(_))
     }
 
+    pub fn reports_failure(&self) -> bool {
+        self.has(Term::of("fail"))
+    }
+
     pub fn sessions(&self) -> usize {
         sessions(&self.members)
     }
@@ -144,11 +148,13 @@ impl Group {
             let is_outright =
                 matches!(self.key, Key::Objection(term) if each.is_outright_about(term));
             let bonus = f64::from(u8::from(is_outright)) * 2.0;
+            let is_roundabout = wording.starts_with("get ") || wording.starts_with("have ");
             let hedges = [" if you ", " if possible", " maybe ", " probably "]
                 .iter()
                 .any(|hedge| wording.contains(hedge));
             closeness + mood + bonus
                 - f64::from(u8::from(hedges))
+                - 0.2 * f64::from(u8::from(is_roundabout))
                 - f64::from(u8::from(is_particular))
                 - wording.len().abs_diff(28) as f64 / 200.0
         };

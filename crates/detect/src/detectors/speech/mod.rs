@@ -29,7 +29,14 @@ pub(super) struct Speech {
     clauses: Clusters<Key, Arc<Utterance>>,
     turns: Turns,
     /// Kept until a clause comes or goes, which is rare beside calls.
-    groups: Option<Vec<Group>>,
+    groups: Option<Groups>,
+}
+
+/// What follows from the clauses alone.
+struct Groups {
+    /// Each with its finding, where no call can change that.
+    phrases: Vec<(Group, Option<Arc<Finding>>)>,
+    sore_points: Vec<Group>,
 }
 
 impl Detector for Speech {
@@ -44,30 +51,42 @@ impl Detector for Speech {
     }
 
     fn findings(&mut self, setting: &Setting) -> Vec<Arc<Finding>> {
-        let least_sessions = if setting.threshold == Threshold::OneSession { 1 } else { 2 };
-        let groups =
-            self.groups.get_or_insert_with(|| grouping::groups(&self.clauses, least_sessions));
+        let (clauses, turns) = (&self.clauses, &self.turns);
         let describe = |group: &Group| {
-            let follow_up = FollowUp::of(group, &self.turns, setting.project.checkouts());
             let mut finding = match group.is_correction() {
-                true => correction::describe(group, &follow_up),
-                false => request::describe(group, &follow_up),
+                true => correction::describe(group, follow_up::failing_check(group, turns)),
+                false => request::describe(
+                    group,
+                    &FollowUp::of(group, turns, setting.project.checkouts()),
+                ),
             };
             group.add_evidence(&mut finding);
             Arc::new(finding)
         };
-        let mut findings: Vec<_> = groups.iter().map(describe).collect();
+        let groups = self.groups.get_or_insert_with(|| {
+            let least_sessions = if setting.threshold == Threshold::OneSession { 1 } else { 2 };
+            let phrases = grouping::groups(clauses, least_sessions).into_iter().map(|group| {
+                let settled =
+                    (group.is_correction() && !group.reports_failure()).then(|| describe(&group));
+                (group, settled)
+            });
+            Groups { phrases: phrases.collect(), sore_points: subjects::sore_points(clauses) }
+        });
+        let phrases = groups
+            .phrases
+            .iter()
+            .map(|(group, settled)| settled.clone().unwrap_or_else(|| describe(group)));
+        let mut findings: Vec<_> = phrases.collect();
 
         // A single word counts only where no phrase has done better.
-        let settled = findings.iter().filter(|finding| {
+        let strong = findings.iter().filter(|finding| {
             finding.is_promising()
                 && (finding.sessions() > 2 || finding.pattern.kind == Kind::Correction)
         });
         let mut taken =
-            settled.flat_map(|finding| &finding.members).map(|member| member.id.0).collect();
-        let (clauses, turns) = (&self.clauses, &self.turns);
-        for found in [subjects::cued_steps(clauses, turns), subjects::sore_points(clauses)] {
-            findings.extend(subjects::without_repeats(found, &mut taken).iter().map(describe));
+            strong.flat_map(|finding| &finding.members).map(|member| member.id.0).collect();
+        for found in [&subjects::cued_steps(clauses, turns), &groups.sore_points] {
+            findings.extend(subjects::without_repeats(found, &mut taken).into_iter().map(describe));
         }
         findings
     }

@@ -9,8 +9,8 @@ use super::group::{Group, sessions};
 use super::key::Key;
 use super::turns::{Turn, Turns};
 use super::utterance::Utterance;
-use crate::detectors::Clusters;
-use crate::steps::{Role, role};
+use crate::detectors::{BySession, Clusters};
+use crate::steps::Role;
 use crate::words::{Term, words_in_command};
 
 const LEAST_SESSIONS: usize = 3;
@@ -27,7 +27,7 @@ type Clauses = Clusters<Key, Arc<Utterance>>;
 pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
     let mut runs = BTreeMap::<&Arc<str>, Vec<(&Turn, bool)>>::new();
     for (prompt, turn) in turns.with_their_prompts() {
-        for each in turn.steps.iter().filter(|each| role(each.step()) == Role::Particular) {
+        for each in turn.steps.iter().filter(|each| each.role == Role::Particular) {
             runs.entry(&each.identity).or_default().push((prompt, turn.edited.len() < 2));
         }
     }
@@ -88,7 +88,11 @@ pub(super) fn sore_points(clauses: &Clauses) -> Vec<Group> {
 }
 
 /// Keeps each of `found` unless a stronger group already holds half of its prompts.
-pub(super) fn without_repeats(mut found: Vec<Group>, taken: &mut BTreeSet<RecordId>) -> Vec<Group> {
+pub(super) fn without_repeats<'a>(
+    found: &'a [Group],
+    taken: &mut BTreeSet<RecordId>,
+) -> Vec<&'a Group> {
+    let mut found = Vec::from_iter(found);
     found.sort_by_key(|group| std::cmp::Reverse(group.sessions()));
     found.retain(|group| {
         let is_new = group.share(|each| taken.contains(&each.member.id.0)) < 0.5;
@@ -111,7 +115,7 @@ fn mentions(
 }
 
 fn is_concentrated(sessions_here: usize, term: Term, clauses: &Clauses) -> bool {
-    let everywhere = clauses.get(&Key::Mention(term)).map_or(0, BTreeMap::len);
+    let everywhere = clauses.get(&Key::Mention(term)).map_or(0, BySession::len);
     sessions_here as f64 >= CONCENTRATION * everywhere as f64
 }
 

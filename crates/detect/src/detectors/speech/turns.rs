@@ -44,6 +44,7 @@ pub(super) struct Turn {
 
 pub(super) struct Use {
     pub identity: Arc<str>,
+    pub role: Role,
     call: Arc<[Step]>,
     index: usize,
 }
@@ -61,6 +62,7 @@ impl Turns {
         for utterance in utterances {
             turns[utterance.turn].said.push(utterance);
         }
+        turns.shrink_to_fit();
         self.count(&turns, 1);
         self.sessions.insert(session.id.clone(), turns);
     }
@@ -176,7 +178,12 @@ fn turns_of(session: &Session) -> Vec<Turn> {
                         // The first look takes in the whole, and later ones a detail.
                         Some(_) if role(step) == Role::Looking => {}
                         Some(known) => (known.call, known.index) = (call, index),
-                        None => turn.steps.push(Use { identity: identity.into(), call, index }),
+                        None => turn.steps.push(Use {
+                            identity: identity.into(),
+                            role: role(step),
+                            call,
+                            index,
+                        }),
                     }
                 }
             }

@@ -14,7 +14,7 @@ use super::turns::{Turn, Turns};
 use super::utterance::Utterance;
 use crate::Checkouts;
 use crate::steps::Role;
-use crate::words::{Class, Mood, Term, phrasing, words_in_command};
+use crate::words::{Class, Mood, phrasing, words_in_command};
 
 pub(super) struct FollowUp {
     /// What at least half of the sessions ran, in their usual order.
@@ -31,8 +31,6 @@ pub(super) struct FollowUp {
     pub related_skill: Option<String>,
     /// Another order that most of the same prompts hold.
     pub companion: Option<String>,
-    /// The command behind "the build is failing".
-    pub failing_check: Option<String>,
 }
 
 pub(super) struct FollowingStep {
@@ -73,7 +71,7 @@ impl FollowUp {
             remarks: remarks(group, turns, &steps),
             related_skill: related_skill(group, turns),
             companion: companion(group, &stretches),
-            failing_check: failing_check(group, turns),
+
             edits_after,
             steps,
         }
@@ -108,8 +106,8 @@ fn companion(group: &Group, stretches: &Stretches) -> Option<String> {
 }
 
 /// The project's most used step that ends in what the user reports as failing.
-fn failing_check(group: &Group, turns: &Turns) -> Option<String> {
-    group.core.iter().find(|word| word.term == Term::of("fail"))?;
+pub(super) fn failing_check(group: &Group, turns: &Turns) -> Option<String> {
+    group.reports_failure().then_some(())?;
     let is_named = |name: &str| {
         let words = words_in_command(name);
         !name.contains("git ")

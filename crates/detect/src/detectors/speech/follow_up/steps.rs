@@ -30,7 +30,7 @@ pub(super) fn common_steps(
             working += 1;
             for each in &turn.steps {
                 *turns_with.entry(&each.identity).or_default() += 1;
-                if role(each.step()) > Role::Looking || !latest.contains_key(&each.identity) {
+                if each.role > Role::Looking || !latest.contains_key(&each.identity) {
                     latest.insert(&each.identity, each.step());
                 }
             }
