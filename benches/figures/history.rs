@@ -76,8 +76,8 @@ impl History {
     }
 
     /// One whose ids differ from those of [`History::new`].
-    pub fn continuing() -> Self {
-        Self { random: u64::MAX / 3, ..Self::new(Bulk::Lean) }
+    pub fn continuing(seed: u64) -> Self {
+        Self { random: u64::MAX / 3 + seed, ..Self::new(Bulk::Lean) }
     }
 
     /// Writes sessions all over the last two months.

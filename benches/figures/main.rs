@@ -19,6 +19,10 @@ const IDLE_LOGS: usize = 5000;
 /// Long enough to include one full sweep.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const APPENDS: usize = 41;
+const STATUS: &[&str] = &["status"];
+/// Answers from what the daemon has taken in by itself, without finding patterns again.
+const STATUS_AT_ONCE: &[&str] = &["status", "--line"];
+const PATIENCE: Duration = Duration::from_secs(10);
 /// As many as a heavy user's 130 MB of logs hold.
 const GROWTH_CALLS: usize = 6400;
 
@@ -124,7 +128,7 @@ fn daemon(home: &Home, scan: Duration) -> Result<()> {
     logs::write_idle(&home.logs(), IDLE_LOGS)?;
     let (daemon, _) = start(home)?;
     row("memory with 5,000 idle logs", mebibytes(home::resident_bytes(daemon.id())?));
-    row("appended line to status", format!("{:.1?}", append_events(home, &daemon)?.wall));
+    row("appended line to status", format!("{:.1?}", append_events(home, &daemon, STATUS)?.wall));
 
     std::thread::sleep(Duration::from_secs(10));
     let (cpu, written) = (daemon.cpu()?, daemon.written_bytes()?);
@@ -144,16 +148,18 @@ fn growth(options: &Options) -> Result<()> {
         History::new(Bulk::Lean).fill(&home.logs(), |written| written.calls >= calls)?;
         let scans: Vec<_> = (0..options.runs).map(|_| home.scan()).collect::<Result<_>>()?;
         let (daemon, _) = start(&home)?;
-        let event = append_events(&home, &daemon)?.cpu;
+        let taken_in = append_events(&home, &daemon, STATUS_AT_ONCE)?.cpu;
+        let answered = append_events(&home, &daemon, STATUS)?.cpu;
         daemon.stop()?;
-        Ok((median(scans.iter().map(|run| run.wall)), event))
+        Ok((median(scans.iter().map(|run| run.wall)), taken_in, answered))
     };
     let (small, large) = (measure(GROWTH_CALLS)?, measure(10 * GROWTH_CALLS)?);
     let grown = |from: Duration, to: Duration| {
         format!("{from:.1?} to {to:.1?}, {:.1} ×", to.div_duration_f64(from))
     };
     row("ten times the history: scan", grown(small.0, large.0));
-    row("  CPU for a new event", grown(small.1, large.1));
+    row("  CPU to take in an event", grown(small.1, large.1));
+    row("  and to answer after it", grown(small.2, large.2));
     Ok(())
 }
 
@@ -166,16 +172,19 @@ fn start(home: &Home) -> Result<(Daemon, Duration)> {
 }
 
 /// The median time until `status` includes a new call, and the daemon's mean CPU time for one.
-fn append_events(home: &Home, daemon: &Daemon) -> Result<Usage> {
-    let calls = || Ok::<_, anyhow::Error>(home.ask(&["status"])?["read"]["tool_calls"].as_u64());
-    let mut history = History::continuing();
+fn append_events(home: &Home, daemon: &Daemon, status: &[&str]) -> Result<Usage> {
+    let calls = || Ok::<_, anyhow::Error>(home.ask(status)?["read"]["tool_calls"].as_u64());
+    let mut history = History::continuing(calls()?.unwrap_or_default());
     let mut session = history.session(&home.logs(), Timestamp::now())?;
     let (mut known, cpu, mut times) = (calls()?, daemon.cpu()?, Vec::new());
     for _ in 0..APPENDS {
         let began = Instant::now();
         session.command()?;
         session.flush()?;
-        let now_known = calls()?;
+        let mut now_known = calls()?;
+        while status == STATUS_AT_ONCE && now_known == known && began.elapsed() < PATIENCE {
+            now_known = calls()?;
+        }
         times.push(began.elapsed());
         ensure!(now_known > known, "status missed an appended call");
         known = now_known;

@@ -206,6 +206,7 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
             )
         }
         Cause::UnmatchedGlob => {
+            pattern.gate.specificity = mark(3, "it holds for any user of this shell");
             pattern.trigger = "When an argument holds `*`, `?` or `[`.".into();
             (
                 "Quote globs and URLs, because the shell is zsh".into(),

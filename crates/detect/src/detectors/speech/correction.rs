@@ -21,6 +21,9 @@ pub(super) fn describe(group: &Group, failing_check: Option<String>) -> Finding 
     let mut pattern =
         Pattern { kind: Kind::Correction, title: phrasing::title(&order), ..Pattern::default() };
     let mut actionability = match group.typical()[0].reading.mood {
+        Mood::Order if matches!(group.key, Key::Objection(_)) => {
+            mark(3, "it is an instruction in one session, and an objection in others")
+        }
         Mood::Order if !group.reports_failure() => mark(4, "it is an instruction"),
         Mood::Fragment if group.share(|each| each.reading.corrects) > 0.5 => {
             mark(3, "it is put as an objection")
@@ -84,7 +87,7 @@ fn specificity(group: &Group) -> Mark {
             mark(5, "it was said on refusing the same step")
         }
         Key::Choice { negated: true, .. } if group.is_about_process() => {
-            mark(4, "it rules out a part of the development process")
+            mark(5, "it rules out a part of the development process")
         }
         Key::Choice { .. } if group.cohesion >= 0.7 || group.cohesion >= 0.35 && is_brief => {
             mark(4, "it names what to use or avoid")
