@@ -45,6 +45,18 @@ Keep in mind:
 }
 
 #[test]
+fn the_edits_are_a_numbered_step_in_their_place() {
+    let text = |edits_after| draft(&Pattern { edits_after, ..skill() }).text;
+    let expected = "1. `just changelog`\n\
+                    2. Make the edits that the task needs.\n\
+                    3. `git tag <version>`\n\
+                    4. `just publish` (ask first)\n";
+    assert!(text(Some(1)).contains(expected));
+    assert!(text(Some(3)).contains("4. Make the edits"));
+    assert_eq!(text(Some(4)), text(None));
+}
+
+#[test]
 fn a_rule_is_its_action() {
     assert_eq!(draft(&rule("lint")).text, "- Run `just lint`, not `make lint`.\n");
 }
