@@ -11,6 +11,10 @@ impl Engine {
     pub(crate) fn evaluate(&mut self) -> Result<()> {
         self.load_evidence()?;
         self.honour_exclusions()?;
+        if !self.freshness.has_evaluated {
+            // Building every cluster is the peak, and can use the memory that reading took.
+            self.store.release_cache()?;
+        }
         self.refresh_ledger();
         self.notice_promotions()?;
         self.save()?;

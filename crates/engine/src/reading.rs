@@ -13,6 +13,10 @@ use crate::pipeline::{Admitted, Depth, doubt};
 
 /// A backlog above this is read in the background, and `status` reports its progress meanwhile.
 const LONG_READ_BYTES: u64 = 32 << 20;
+/// A commit rewrites pages all over the indexes, so small batches of a backlog share one,
+const SMALL_BATCH_BYTES: u64 = 1 << 20;
+/// until this many logs or records wait.
+const MOST_UNSAVED: usize = 2048;
 
 impl Engine {
     pub(crate) fn is_reading(&self) -> bool {
@@ -50,6 +54,7 @@ impl Engine {
             self.note_change();
         }
         let batch = self.tailer.read();
+        let is_small = batch.counts.bytes < SMALL_BATCH_BYTES;
         let mut admitted = self.pipeline.admit(batch.events, batch.counts, &self.switches);
         self.unsaved.sessions.append(&mut admitted.sessions);
         if !admitted.events.is_empty() {
@@ -60,6 +65,10 @@ impl Engine {
         for (log, cursor) in batch.cursors {
             let cursor = cursor.map(|cursor| self.anonymous_if_unwanted(&cursor).unwrap_or(cursor));
             self.unsaved.cursors.push((log, cursor));
+        }
+        let waiting = self.unsaved.cursors.len().max(self.unsaved.records.len());
+        if is_small && waiting < MOST_UNSAVED && self.is_reading() {
+            return Ok(());
         }
         self.save()
     }
