@@ -70,6 +70,12 @@ text_id! {
     PatternId
 }
 
+impl ProjectRoot {
+    pub fn folder_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+}
+
 impl PatternId {
     /// The id of a new pattern. `earliest` is its first sighting.
     pub fn new(kind: Kind, project: &ProjectRoot, earliest: SightingId) -> Self {

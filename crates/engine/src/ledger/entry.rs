@@ -99,6 +99,19 @@ impl Entry {
         matches!(self.pattern.review, Review::Pending | Review::Deferred)
     }
 
+    /// A candidate, or approved.
+    pub fn is_instinct(&self) -> bool {
+        self.is_candidate() || self.approval().is_some()
+    }
+
+    /// The instincts that a proposal was made from.
+    pub fn made_from(&self) -> &[PatternId] {
+        match &self.basis {
+            Basis::Proposed { replaces } => replaces,
+            Basis::Detected | Basis::Requested => &[],
+        }
+    }
+
     /// `None` too while another instinct has taken its place.
     pub fn approval(&self) -> Option<&Approval> {
         match &self.decision {
@@ -111,18 +124,6 @@ impl Entry {
         match &mut self.decision {
             Some(Decision::Approved(approval)) if self.replaced_by.is_none() => Some(approval),
             _ => None,
-        }
-    }
-
-    /// What approval installed, or would.
-    pub fn draft(&self) -> Draft {
-        if let Some(approval) = self.approval() {
-            return approval.draft.clone();
-        }
-        let fresh = Draft::new(&self.pattern, &self.evidence, self.created);
-        match self.edited.clone() {
-            Some(edited) => Draft { id: fresh.id, provenance: fresh.provenance, ..edited },
-            None => fresh,
         }
     }
 

@@ -6,6 +6,7 @@ mod follow;
 mod outcomes;
 mod reconcile;
 mod update;
+mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -22,11 +22,9 @@ impl Engine {
     /// The candidates and the approved, by domain and then by confidence.
     pub(super) fn instincts(&mut self, folder: Option<&Path>) -> Instincts {
         let (root, now) = (folder.map(|folder| self.project_around(folder)), self.now());
-        let is_instinct = |entry: &&Entry| {
-            (entry.is_candidate() || entry.approval().is_some())
-                && applies_in(&entry.pattern, root.as_ref())
-        };
-        let entries: Vec<_> = self.ledger.entries().filter(is_instinct).collect();
+        let is_shown =
+            |entry: &&Entry| entry.is_instinct() && applies_in(&entry.pattern, root.as_ref());
+        let entries: Vec<_> = self.ledger.entries().filter(is_shown).collect();
         let mut instincts: Vec<_> = entries.iter().map(|entry| instinct(entry, now)).collect();
         instincts.sort_by(|Instinct { pattern: a, .. }, Instinct { pattern: b, .. }| {
             a.domain.cmp(&b.domain).then(b.confidence.total_cmp(&a.confidence))

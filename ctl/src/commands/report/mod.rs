@@ -87,6 +87,6 @@ impl Report {
 fn place(pattern: &patternd_model::Pattern) -> &str {
     match pattern.scope {
         Scope::Global => "all projects",
-        Scope::Project => pattern.project.as_str().rsplit('/').next().unwrap_or_default(),
+        Scope::Project => pattern.project.folder_name(),
     }
 }

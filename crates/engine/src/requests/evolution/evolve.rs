@@ -14,7 +14,6 @@ use crate::failure::Result;
 use crate::ledger::Entry;
 use crate::requests::listing::applies_in;
 use crate::requests::proposals::Proposal;
-use crate::requests::sharing::{action_of, is_instinct, reworded};
 
 /// So many rules in one domain are related by that alone.
 const DOMAIN_QUORUM: usize = 3;
@@ -63,9 +62,9 @@ impl Engine {
 
 /// A skill that the user has reworded, or owns, cannot be folded in without losing their words.
 fn can_evolve(entry: &Entry) -> bool {
-    let is_theirs = entry.pattern.form == Form::Skill && reworded(entry).is_some();
+    let is_theirs = entry.pattern.form == Form::Skill && entry.reworded().is_some();
     let is_offered = entry.pattern.covered_by.is_some();
-    is_instinct(entry) && !Making::Evolved.made(entry) && !is_theirs && !is_offered
+    entry.is_instinct() && !Making::Evolved.made(entry) && !is_theirs && !is_offered
 }
 
 fn related<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
@@ -168,8 +167,8 @@ fn instructions(entry: &Entry) -> Vec<String> {
     let steps: Vec<_> = steps.iter().map(|step| code_span(step)).collect();
     let first = match form {
         Form::Skill if !steps.is_empty() => format!("**{title}:** {}.", steps.join(", then ")),
-        _ => action_of(entry),
+        _ => entry.action(),
     };
-    let notes = notes.iter().filter(|_| reworded(entry).is_none()).cloned();
+    let notes = notes.iter().filter(|_| entry.reworded().is_none()).cloned();
     [first].into_iter().chain(notes).collect()
 }

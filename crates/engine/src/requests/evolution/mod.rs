@@ -14,7 +14,6 @@ use patternd_sources::redact;
 
 use super::encode;
 use super::proposals::Proposal;
-use super::sharing::{is_instinct, sources_of};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::Entry;
@@ -40,7 +39,7 @@ impl Engine {
             self.ledger.get(id).is_some_and(|it| it.pattern.review == Review::Rejected)
         };
         let is_outdated =
-            |entry: &&Entry| is_untouched(entry) && sources_of(entry).iter().any(is_rejected);
+            |entry: &&Entry| is_untouched(entry) && entry.made_from().iter().any(is_rejected);
         let outdated = self.ledger.entries().filter(is_outdated).map(|entry| entry.id().clone());
         outdated.collect::<Vec<_>>().iter().for_each(|id| drop(self.ledger.remove(id)));
         self.promote_what_holds_widely(true).map(drop)
@@ -51,7 +50,7 @@ impl Engine {
         let own = self.ledger.entries().filter(|entry| entry.pattern.project == *root);
         let own: BTreeSet<_> = own.map(|entry| entry.id().clone()).collect();
         let draws_on_it = |entry: &&Entry| {
-            entry.pattern.project != *root && sources_of(entry).iter().any(|id| own.contains(id))
+            entry.pattern.project != *root && entry.made_from().iter().any(|id| own.contains(id))
         };
         for mut entry in self.ledger.entries().filter(draws_on_it).cloned().collect::<Vec<_>>() {
             if entry.approval().is_some() {
@@ -77,7 +76,7 @@ impl Engine {
         proposals.retain(|Proposal { detected, replaces, .. }| {
             !alike()
                 .filter(|old| !is_untouched(old) && *old.id() != detected.pattern.id)
-                .any(|old| sources_of(old).iter().filter(|id| replaces.contains(id)).count() > 1)
+                .any(|old| old.made_from().iter().filter(|id| replaces.contains(id)).count() > 1)
         });
         let ids: Vec<_> = proposals.iter().map(|each| each.detected.pattern.id.clone()).collect();
         let stale = alike().filter(|entry| is_untouched(entry) && !ids.contains(entry.id()));
@@ -106,7 +105,7 @@ impl Engine {
     fn shareable(&mut self, id: &str, what: &str) -> Result<Entry> {
         let entry = self.ledger.find(id)?;
         let id = entry.id();
-        if !is_instinct(&entry) {
+        if !entry.is_instinct() {
             let message =
                 format!("{id} is neither a candidate nor approved; see `patternctl show {id}`");
             return Err(Failure::refused(message));

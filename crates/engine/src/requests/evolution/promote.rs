@@ -12,7 +12,6 @@ use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::Entry;
 use crate::requests::proposals::Proposal;
-use crate::requests::sharing::{folder_name, is_instinct, reworded, sources_of};
 
 const LEAST_MEAN_CONFIDENCE: f64 = 0.8;
 
@@ -21,7 +20,7 @@ impl Engine {
         let kept_local = self.kept_local();
         let holds = |group: &&Vec<&Entry>| projects_of(group).len() > 1;
         let requested = self.ledger.entries().filter(|entry| Making::PromotedOnRequest.made(entry));
-        let requested: BTreeSet<_> = requested.flat_map(sources_of).collect();
+        let requested: BTreeSet<_> = requested.flat_map(Entry::made_from).collect();
         let is_open = |group: &&Vec<&Entry>| group.iter().all(|it| !requested.contains(it.id()));
         let groups = self.same_lessons(&kept_local);
         let mut made: Vec<_> = groups
@@ -50,7 +49,7 @@ impl Engine {
             return Err(Failure::refused(format!("{id} applies to every project already")));
         }
         let promotes_it =
-            |other: &&Entry| other.pattern.scope == Scope::Global && sources_of(other).contains(id);
+            |other: &&Entry| other.pattern.scope == Scope::Global && other.made_from().contains(id);
         if let Some(Entry { pattern: Pattern { id: other, review, .. }, .. }) =
             self.ledger.entries().find(promotes_it)
         {
@@ -73,7 +72,7 @@ impl Engine {
 
     fn same_lessons(&self, kept_local: &BTreeSet<PatternId>) -> Vec<Vec<&Entry>> {
         let may_spread = |entry: &&Entry| {
-            is_instinct(entry)
+            entry.is_instinct()
                 && entry.pattern.scope == Scope::Project
                 && !kept_local.contains(entry.id())
         };
@@ -105,7 +104,7 @@ fn global(making: Making, group: &[&Entry]) -> (Proposal, Option<Draft>) {
     let projects = count(projects_of(group).len(), "project");
     let origin = |entry: &&Entry| {
         let Pattern { project, confidence, review, .. } = &entry.pattern;
-        format!("{} in {} ({review}, {confidence:.2})", entry.id(), folder_name(project))
+        format!("{} in {} ({review}, {confidence:.2})", entry.id(), project.folder_name())
     };
     let pattern = Pattern {
         scope: Scope::Global,
@@ -124,7 +123,7 @@ fn global(making: Making, group: &[&Entry]) -> (Proposal, Option<Draft>) {
     let proposal = making.proposal(pattern, group);
     let Proposal { detected, .. } = &proposal;
     let fresh = || Draft::new(&detected.pattern, &detected.evidence, best.created);
-    let draft = reworded(best).and_then(|own| fresh().edited(&own.text).ok());
+    let draft = best.reworded().and_then(|own| fresh().edited(&own.text).ok());
     (proposal, draft)
 }
 

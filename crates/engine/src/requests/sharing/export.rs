@@ -8,7 +8,6 @@ use patternd_model::{Pattern, Scope};
 use patternd_protocol::sharing::Exported;
 use patternd_sources::redact;
 
-use super::{action_of, folder_name, is_instinct, reworded, sources_of};
 use crate::Engine;
 use crate::failure::Result;
 use crate::ledger::Entry;
@@ -25,8 +24,8 @@ impl Engine {
         let chosen = self.ledger.entries().filter(|entry| {
             let is_inside = project.as_ref().is_none_or(|root| entry.pattern.project == *root);
             // Until it is approved, a proposal only repeats the instincts it was made from.
-            let is_repeat = entry.is_candidate() && !sources_of(entry).is_empty();
-            is_instinct(entry) && !is_repeat && is_inside && is_wanted(entry)
+            let is_repeat = entry.is_candidate() && !entry.made_from().is_empty();
+            entry.is_instinct() && !is_repeat && is_inside && is_wanted(entry)
         });
         let (withheld, mut entries): (Vec<_>, Vec<_>) =
             chosen.partition(|entry| kept_local.contains(entry.id()));
@@ -40,10 +39,10 @@ impl Engine {
                 names.insert(((*scope == Scope::Project).then(|| project.clone()), name.clone()));
             let name = if is_free { name.clone() } else { format!("{name}-{id:.6}") };
             Shared {
-                pattern: Pattern { name, action: action_of(entry), ..entry.pattern.clone() },
+                pattern: Pattern { name, action: entry.action(), ..entry.pattern.clone() },
                 project_id: project_ids.get(project).cloned().unwrap_or_default(),
-                project_name: folder_name(project).to_owned(),
-                reworded: reworded(entry).map(|draft| draft.text),
+                project_name: project.folder_name().to_owned(),
+                reworded: entry.reworded().map(|draft| draft.text.clone()),
                 ..Shared::default()
             }
         };

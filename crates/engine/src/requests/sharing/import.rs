@@ -13,7 +13,6 @@ use patternd_model::{Detected, Pattern, Place, ProjectRoot, Review, Scope, State
 use patternd_protocol::sharing::Imported;
 use patternd_sources::redact;
 
-use super::{action_of, folder_name};
 use crate::Engine;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Basis, Entry};
@@ -42,7 +41,7 @@ impl Engine {
         let lesson = |entry: &Entry| {
             let project =
                 (entry.pattern.scope == Scope::Project).then(|| entry.pattern.project.clone());
-            (project, action_of(entry), entry.pattern.steps.clone())
+            (project, entry.action(), entry.pattern.steps.clone())
         };
         let settled = self.ledger.entries().filter(|entry| entry.pattern.review != Review::None);
         let mut lessons: BTreeSet<_> = settled.map(lesson).collect();
@@ -109,7 +108,7 @@ impl Homes {
         };
         (self.chosen.clone())
             .or_else(|| only(&|_, id| id == shared.project_id))
-            .or_else(|| only(&|root, _| folder_name(root) == shared.project_name))
+            .or_else(|| only(&|root, _| root.folder_name() == shared.project_name))
             .or_else(|| self.current.clone())
             .filter(|_| shared.pattern.scope == Scope::Project)
     }

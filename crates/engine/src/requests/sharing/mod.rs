@@ -5,15 +5,15 @@ mod import;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use patternd_draft::{Draft, exchange};
-use patternd_model::{Form, PatternId, PrivacyMode, ProjectRoot, SessionId};
+use patternd_draft::exchange;
+use patternd_model::{PatternId, PrivacyMode, ProjectRoot, SessionId};
 use patternd_protocol::Answer;
 use patternd_protocol::sharing::Request;
 
 use super::encode;
 use crate::Engine;
 use crate::failure::{Failure, Result};
-use crate::ledger::{Basis, Entry};
+use crate::ledger::Entry;
 
 impl Engine {
     pub(super) fn answer_sharing(&mut self, request: Request) -> Result<Answer> {
@@ -46,7 +46,7 @@ impl Engine {
         let own = self.ledger.entries().filter(|entry| is_own(entry));
         let mut kept: BTreeSet<_> = own.map(|entry| entry.id().clone()).collect();
         let made_from = |kept: &BTreeSet<_>, entry: &Entry| {
-            !kept.contains(entry.id()) && sources_of(entry).iter().any(|id| kept.contains(id))
+            !kept.contains(entry.id()) && entry.made_from().iter().any(|id| kept.contains(id))
         };
         while let Some(entry) = self.ledger.entries().find(|entry| made_from(&kept, entry)) {
             kept.insert(entry.id().clone());
@@ -80,35 +80,4 @@ impl Engine {
         ids.remove(&ProjectRoot::default());
         ids
     }
-}
-
-pub(super) fn is_instinct(entry: &Entry) -> bool {
-    entry.is_candidate() || entry.approval().is_some()
-}
-
-/// The instincts that a proposal was made from.
-pub(super) fn sources_of(entry: &Entry) -> &[PatternId] {
-    match &entry.basis {
-        Basis::Proposed { replaces } => replaces,
-        Basis::Detected | Basis::Requested => &[],
-    }
-}
-
-/// The draft, if the user has reworded it.
-pub(super) fn reworded(entry: &Entry) -> Option<Draft> {
-    let draft = entry.approval().map(|approval| &approval.draft).or(entry.edited.as_ref())?;
-    (draft.is_reworded && draft.extends.is_none()).then(|| draft.clone())
-}
-
-/// What to do, as the user last worded it.
-pub(super) fn action_of(entry: &Entry) -> String {
-    let Some(rule) = reworded(entry).filter(|draft| draft.form == Form::Rule) else {
-        return entry.pattern.action.clone();
-    };
-    let lines = rule.text.lines().map(|line| line.trim().trim_start_matches("- "));
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn folder_name(root: &ProjectRoot) -> &str {
-    root.as_str().rsplit('/').next().unwrap_or_default()
 }

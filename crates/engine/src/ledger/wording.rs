@@ -1,0 +1,35 @@
+//! An entry's text, as detection or the user last worded it.
+
+use patternd_draft::Draft;
+use patternd_model::Form;
+
+use super::Entry;
+
+impl Entry {
+    /// What approval installed, or would.
+    pub fn draft(&self) -> Draft {
+        if let Some(approval) = self.approval() {
+            return approval.draft.clone();
+        }
+        let fresh = Draft::new(&self.pattern, &self.evidence, self.created);
+        match self.edited.clone() {
+            Some(edited) => Draft { id: fresh.id, provenance: fresh.provenance, ..edited },
+            None => fresh,
+        }
+    }
+
+    /// The draft, if the user has reworded it.
+    pub fn reworded(&self) -> Option<&Draft> {
+        let draft = self.approval().map(|approval| &approval.draft).or(self.edited.as_ref());
+        draft.filter(|draft| draft.is_reworded && draft.extends.is_none())
+    }
+
+    /// What to do, in the user's words if they have reworded the rule.
+    pub fn action(&self) -> String {
+        let Some(rule) = self.reworded().filter(|draft| draft.form == Form::Rule) else {
+            return self.pattern.action.clone();
+        };
+        let lines = rule.text.lines().map(|line| line.trim().trim_start_matches("- "));
+        lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
