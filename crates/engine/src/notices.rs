@@ -5,6 +5,7 @@ use patternd_model::text::{count, printable, shorten};
 use patternd_model::{Pattern, PatternId, Review};
 
 use crate::Engine;
+use crate::ledger::Entry;
 
 const TITLES_SHOWN: usize = 3;
 const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -26,12 +27,11 @@ impl Engine {
         let given = self.tally.notices.iter().copied().filter(is_recent).count();
         let is_allowed = settings.notifications && given < settings.notifications_per_day as usize;
         let is_settled = self.freshness.changes.is_none() && self.troubles.storage.is_none();
-        if !is_allowed || !is_settled {
+        let is_new = |each: &&Entry| each.pattern.review == Review::Pending && !each.is_notified;
+        if !is_allowed || !is_settled || !self.ledger.entries().any(|entry| is_new(&entry)) {
             return None;
         }
-        let candidates = self.ledger.candidates().into_iter();
-        let new =
-            candidates.filter(|each| each.pattern.review == Review::Pending && !each.is_notified);
+        let new = self.ledger.candidates().into_iter().filter(is_new);
         let new: Vec<_> = new.map(|entry| &entry.pattern).collect();
         let notice = Notice::of(&new)?;
 

@@ -73,13 +73,14 @@ impl Engine {
     ) -> Result<Vec<PatternId>> {
         let alike = || self.ledger.entries().filter(|entry| is_alike(entry));
         // One more member does not bring back what the user has rejected, deferred or edited.
+        let touched: Vec<_> = alike().filter(|old| !is_untouched(old)).collect();
         proposals.retain(|Proposal { detected, replaces, .. }| {
-            !alike()
-                .filter(|old| !is_untouched(old) && *old.id() != detected.pattern.id)
-                .any(|old| old.made_from().iter().filter(|id| replaces.contains(id)).count() > 1)
+            let mut others = touched.iter().filter(|old| *old.id() != detected.pattern.id);
+            !others.any(|old| old.made_from().iter().filter(|id| replaces.contains(id)).count() > 1)
         });
         let ids: Vec<_> = proposals.iter().map(|each| each.detected.pattern.id.clone()).collect();
-        let stale = alike().filter(|entry| is_untouched(entry) && !ids.contains(entry.id()));
+        let current: BTreeSet<_> = ids.iter().collect();
+        let stale = alike().filter(|entry| is_untouched(entry) && !current.contains(entry.id()));
         let stale: Vec<_> = stale.map(|entry| entry.id().clone()).collect();
         stale.iter().for_each(|id| drop(self.ledger.remove(id)));
         if self.propose(proposals)?.is_empty() && !stale.is_empty() {

@@ -88,11 +88,14 @@ impl Engine {
 
     /// Gives each new promotion the user's own wording of its best member.
     fn carry_over(&mut self, drafts: Vec<Option<Draft>>) -> Result<()> {
-        for draft in drafts.into_iter().flatten() {
-            let is_new = |entry: &&Entry| entry.is_candidate() && entry.edited.is_none();
-            if let Some(entry) = self.ledger.get(&draft.id).filter(is_new) {
-                self.decide(vec![Entry { edited: Some(draft), ..entry.clone() }])?;
-            }
+        let is_new = |entry: &&Entry| entry.is_candidate() && entry.edited.is_none();
+        let reworded = drafts.into_iter().flatten().filter_map(|draft| {
+            let entry = self.ledger.get(&draft.id).filter(is_new)?.clone();
+            Some(Entry { edited: Some(Draft { provenance: String::new(), ..draft }), ..entry })
+        });
+        let entries: Vec<_> = reworded.collect();
+        if !entries.is_empty() {
+            self.decide(entries)?;
         }
         Ok(())
     }

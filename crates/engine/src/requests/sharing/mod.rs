@@ -45,13 +45,16 @@ impl Engine {
         };
         let own = self.ledger.entries().filter(|entry| is_own(entry));
         let mut kept: BTreeSet<_> = own.map(|entry| entry.id().clone()).collect();
-        let made_from = |kept: &BTreeSet<_>, entry: &Entry| {
-            !kept.contains(entry.id()) && entry.made_from().iter().any(|id| kept.contains(id))
-        };
-        while let Some(entry) = self.ledger.entries().find(|entry| made_from(&kept, entry)) {
-            kept.insert(entry.id().clone());
+        loop {
+            let draws_on_kept =
+                |entry: &&Entry| entry.made_from().iter().any(|id| kept.contains(id));
+            let made = self.ledger.entries().filter(draws_on_kept).map(Entry::id);
+            let more: Vec<_> = made.filter(|id| !kept.contains(*id)).cloned().collect();
+            if more.is_empty() {
+                return kept;
+            }
+            kept.extend(more);
         }
-        kept
     }
 
     fn refuse_local_only(&self, root: &ProjectRoot) -> Result<()> {
