@@ -80,8 +80,12 @@ impl PatternId {
     /// The id of a new pattern. `earliest` is its first sighting.
     pub fn new(kind: Kind, project: &ProjectRoot, earliest: SightingId) -> Self {
         let SightingId(RecordId(record), part) = earliest;
-        let digest = sha256_hex(format!("{kind}\n{project}\n{record}\n{part}").as_bytes());
-        Self::from(&digest[..12])
+        Self::of(&format!("{kind}\n{project}\n{record}\n{part}"))
+    }
+
+    /// Hashes what identifies a pattern. Ids are stored, so this must never change.
+    pub fn of(identity: &str) -> Self {
+        Self::from(&sha256_hex(identity.as_bytes())[..12])
     }
 }
 

@@ -5,6 +5,7 @@
 mod analysis;
 mod discovery;
 mod event;
+pub mod figures;
 pub mod files;
 mod folders;
 mod front_matter;

@@ -10,6 +10,15 @@ pub fn code_span(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
+/// What stands before the first code span of `text`, that span with its backticks, and the rest.
+pub fn split_at_code_span(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, from_fence) = text.split_at(text.find('`')?);
+    let inside = from_fence.trim_start_matches('`');
+    let fence = &from_fence[..from_fence.len() - inside.len()];
+    let (span, after) = from_fence.split_at(inside.find(fence)? + 2 * fence.len());
+    Some((before, span, after))
+}
+
 /// At most `limit` characters, ending in an ellipsis if any were cut.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     let mut starts = text.char_indices().map(|(start, _)| start).skip(limit.saturating_sub(1));
@@ -36,6 +45,29 @@ pub fn count<N: TryInto<u64> + Copy + std::fmt::Display>(number: N, noun: &str) 
     format!("{number} {noun}{ending}")
 }
 
+/// "a, b and c", where `conjunction` is "and".
+pub fn series(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match items.as_slice() {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
+/// A payload as a journal's writers hash it: sorted keys, no spaces, ASCII only.
+pub fn canonical_json(mut payload: serde_json::Value) -> String {
+    payload.sort_all_objects();
+    payload.to_string().encode_utf16().fold(String::new(), |mut text, unit| {
+        match u8::try_from(unit) {
+            Ok(byte) if byte < 0x7f => text.push(byte.into()),
+            _ => text += &format!("\\u{unit:04x}"),
+        }
+        text
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -44,6 +76,11 @@ mod tests {
     fn a_code_span_outlasts_the_backticks_inside() {
         assert_eq!(code_span("ls"), "`ls`");
         assert_eq!(code_span("echo ``a``"), "``` echo ``a`` ```");
+    }
+
+    #[test]
+    fn only_the_last_of_a_series_has_the_conjunction() {
+        assert_eq!([series(&["a"], "or"), series(&["a", "b", "c"], "or")], ["a", "a, b or c"]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use patternd_model::text::series;
 use patternd_protocol::{ReadTotals, Source, Warning};
 
 use crate::terminal::words::{self, counted};
@@ -26,7 +27,7 @@ pub fn agents(sources: &[Source]) -> Option<String> {
         *files.entry(&source.name).or_default() += source.files;
     }
     let name = |(name, &files)| format!("{name} ({})", counted(files, "log"));
-    (!files.is_empty()).then(|| words::series(&files.iter().map(name).collect::<Vec<_>>()))
+    (!files.is_empty()).then(|| series(&files.iter().map(name).collect::<Vec<_>>(), "and"))
 }
 
 pub fn no_logs(page: &mut Page, sources: &[Source]) {

@@ -1,7 +1,7 @@
 //! `show`: everything known about one pattern.
 
 use anyhow::Result;
-use patternd_model::text::count;
+use patternd_model::text::{count, series};
 use patternd_model::{Pattern, Review};
 use patternd_protocol::{Request, Shown};
 
@@ -96,7 +96,7 @@ fn confidence(page: &mut Page, pattern: &Pattern) {
 fn evidence(page: &mut Page, shown: &Shown) {
     let by_agent = shown.pattern.agents.iter().map(|(agent, seen)| format!("{seen} from {agent}"));
     let earlier = shown.evidence.len().saturating_sub(EVIDENCE_SHOWN);
-    page.heading(format!("Evidence: {}", words::series(&by_agent.collect::<Vec<_>>())));
+    page.heading(format!("Evidence: {}", series(&by_agent.collect::<Vec<_>>(), "and")));
     if earlier > 0 {
         page.line(dim(format!("{} left out; `show --json` has all", count(earlier, "older one"))));
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use patternd_model::text::series;
 use patternd_protocol::{CallError, Progress, Request, Status};
 use serde_json::json;
 
@@ -75,7 +76,7 @@ fn describe(page: &mut Page, status: &Status) {
         page.field("Detection", warn("off") + markdown("; `patternctl enable` switches it on"));
     } else if !status.disabled_projects.is_empty() {
         let roots = status.disabled_projects.iter().map(|root| words::path(root.as_str()));
-        page.field("Detection", format!("off in {}", words::series(&roots.collect::<Vec<_>>())));
+        page.field("Detection", format!("off in {}", series(&roots.collect::<Vec<_>>(), "and")));
     }
     let sources = status.sources.iter().filter(|source| source.files > 0 || is_watched(source));
     let source_lines: Vec<_> = sources

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::{Add, Range};
 
 use console::Style;
-use patternd_model::text::printable;
+use patternd_model::text::{printable, split_at_code_span};
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -44,13 +44,9 @@ pub fn bad(text: impl Display) -> Text {
 pub fn markdown(source: impl Display) -> Text {
     let source = source.to_string();
     let (mut text, mut rest) = (Text::default(), source.as_str());
-    while let Some(start) = rest.find('`') {
-        let inside = rest[start..].trim_start_matches('`');
-        let fence = &rest[start..rest.len() - inside.len()];
-        let Some(length) = inside.find(fence) else { break };
-        let end = start + length + 2 * fence.len();
-        text = text + plain(&rest[..start]) + code(&rest[start..end]);
-        rest = &rest[end..];
+    while let Some((before, span, after)) = split_at_code_span(rest) {
+        text = text + plain(before) + code(span);
+        rest = after;
     }
     text + plain(rest)
 }

@@ -23,15 +23,6 @@ pub fn bytes(value: u64) -> String {
     indicatif::DecimalBytes(value).to_string()
 }
 
-/// "a, b and c".
-pub fn series(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
-    match items.as_slice() {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// "3 hours ago".
 pub fn ago(time: Timestamp) -> String {
     let minutes = Timestamp::now().duration_since(time).as_mins();
@@ -65,10 +56,5 @@ mod tests {
     #[test]
     fn thousands_are_grouped() {
         assert_eq!([number(7), number(1005), number(12_000_340)], ["7", "1,005", "12,000,340"]);
-    }
-
-    #[test]
-    fn a_series_ends_with_and() {
-        assert_eq!([series(&["a"]), series(&["a", "b", "c"])], ["a", "a, b and c"]);
     }
 }

@@ -6,6 +6,7 @@ use std::iter::{Peekable, Zip};
 use std::ops::RangeFrom;
 use std::str::{FromStr, Lines};
 
+use patternd_model::figures::rounded;
 use patternd_model::text::{count, shorten};
 use patternd_model::{Domain, Form, Kind, Pattern, Scope};
 
@@ -27,7 +28,7 @@ fn header(Shared { pattern, project_id, project_name, .. }: &Shared) -> String {
     let mut fields = vec![
         ("id", pattern.name.clone()),
         ("trigger", quoted(&pattern.trigger)),
-        ("confidence", format!("{}", (pattern.confidence * 1000.0).round() / 1000.0)),
+        ("confidence", rounded(pattern.confidence).to_string()),
         ("domain", pattern.domain.to_string()),
         ("source", "session-observation".to_owned()),
         ("scope", pattern.scope.to_string()),

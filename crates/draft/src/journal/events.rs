@@ -10,6 +10,7 @@ use std::{process, thread};
 use jiff::Timestamp;
 use patternd_model::files::create_beside;
 use patternd_model::sha256_hex;
+use patternd_model::text::canonical_json;
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
 
@@ -107,16 +108,8 @@ fn append_line(journal: &Path, line: &str) -> io::Result<()> {
     file.sync_all()
 }
 
-/// As the journal's other writers have it: compact JSON with sorted keys, in ASCII.
 fn hash(payload: &Value) -> String {
-    let mut payload = payload.clone();
-    payload.sort_all_objects();
-    let escape = |unit: u16| match u8::try_from(unit) {
-        Ok(byte) if byte < 0x7f => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    let ascii: String = payload.to_string().encode_utf16().map(escape).collect();
-    format!("sha256:{}", sha256_hex(ascii.as_bytes()))
+    format!("sha256:{}", sha256_hex(canonical_json(payload.clone()).as_bytes()))
 }
 
 #[cfg(test)]

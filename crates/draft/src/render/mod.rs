@@ -2,7 +2,7 @@
 
 mod provenance;
 
-use patternd_model::text::{code_span, shorten};
+use patternd_model::text::{code_span, series, shorten};
 use patternd_model::{Coverage, Form, Pattern};
 
 pub(crate) use provenance::{SIGNATURE, provenance};
@@ -97,7 +97,7 @@ fn other_wordings(pattern: &Pattern) -> Option<String> {
         .map(|phrase| format!("\"{}\"", shorten(phrase.trim(), 120).replace('`', "")))
         .collect();
     let lead = if trigger.contains('"') { "Other wordings:" } else { "The user may say" };
-    (!quoted.is_empty()).then(|| format!("{lead} {}.", in_words(&quoted, "or")))
+    (!quoted.is_empty()).then(|| format!("{lead} {}.", series(&quoted, "or")))
 }
 
 fn operations(pattern: &Pattern) -> Vec<String> {
@@ -118,7 +118,7 @@ fn operations(pattern: &Pattern) -> Vec<String> {
     };
     let files: Vec<String> = pattern.files.iter().take(MOST_FILES).map(|f| code_span(f)).collect();
     if !files.is_empty() {
-        paragraphs.push(line(&format!("This usually touches {}.", in_words(&files, "and"))));
+        paragraphs.push(line(&format!("This usually touches {}.", series(&files, "and"))));
     }
     paragraphs
 }
@@ -155,16 +155,6 @@ fn line(text: &str) -> String {
 fn bullets(items: impl Iterator<Item = String>) -> String {
     let items = items.filter(|item| !item.is_empty());
     items.map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
-}
-
-/// "a, b or c".
-fn in_words(items: &[String], conjunction: &str) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => {
-            format!("{} {conjunction} {last}", rest.join(", "))
-        }
-        _ => items.concat(),
-    }
 }
 
 fn sentence(text: &str) -> String {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
+use patternd_model::figures::day_number;
 use patternd_model::text::count;
 use patternd_model::{Detected, Kind, Pattern, ProjectRoot, Review, SightingId, State};
 
@@ -167,10 +168,9 @@ fn join(mut first: Detected, other: Detected) -> Detected {
     first.lessons.extend(other.lessons);
 
     let (pattern, evidence) = (&mut first.pattern, first.evidence.iter());
-    let day = |at: Timestamp| at.as_second().div_euclid(24 * 3600);
     pattern.occurrences = evidence.len() as u32;
     pattern.sessions = distinct(evidence.clone().map(|excerpt| &excerpt.session));
-    pattern.days = distinct(evidence.map(|excerpt| day(excerpt.at)));
+    pattern.days = distinct(evidence.map(|excerpt| day_number(excerpt.at)));
     pattern.first_seen = pattern.first_seen.min(other.pattern.first_seen);
     pattern.last_seen = pattern.last_seen.max(other.pattern.last_seen);
     first

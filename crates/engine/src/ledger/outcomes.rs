@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use patternd_detect::lifecycle::outcome::{self, LaterSession, Trial, loaded_skills};
 use patternd_detect::{Evidence, Project, Session};
+use patternd_model::figures::rounded;
 use patternd_model::{Form, Kind, Pattern, Place, Scope, SessionId};
 use patternd_protocol::{Outcome, Verdict};
 use rustc_hash::FxHashMap;
@@ -112,8 +113,4 @@ fn sessions_for<'a>(
 
 fn ended(session: &Session) -> Timestamp {
     session.sightings.last().map(|last| last.at).unwrap_or_default()
-}
-
-fn rounded(rate: f64) -> f64 {
-    (rate * 1000.0).round() / 1000.0
 }

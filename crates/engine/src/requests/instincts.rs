@@ -5,6 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use patternd_detect::{Project, domain_of};
+use patternd_model::figures::rounded;
 use patternd_model::{Domain, Form, ProjectRoot, Scope, SightingBody};
 use patternd_protocol::{Instinct, Instincts};
 use rustc_hash::FxHashMap;
@@ -51,10 +52,9 @@ fn instinct(entry: &Entry, now: Timestamp) -> Instinct {
         weekly_sightings.iter_mut().rev().nth(weeks_ago as usize).into_iter().for_each(|n| *n += 1);
     }
     let parts: f64 = entry.pattern.confidence_parts.iter().map(|part| part.value).sum();
-    let parts = (parts.min(1.0) * 1000.0).round() / 1000.0;
     Instinct {
         pattern: entry.pattern.clone(),
-        confidence_before_decay: parts.max(entry.pattern.confidence),
+        confidence_before_decay: rounded(parts.min(1.0)).max(entry.pattern.confidence),
         weekly_sightings,
         outcome: entry.approval().map(|approval| approval.outcome.clone()),
     }

@@ -1,9 +1,7 @@
 //! A project's `memory/patterns/PATTERNS.jsonl`.
 
-use std::fmt::Write;
-
+use patternd_model::text::canonical_json;
 use patternd_model::{EventBody, JournalEntry, RecordId, sha256_hex};
-use serde_json::Value;
 
 use super::{Format, Habitat, Verdict, project_around};
 use crate::json::{self, Json};
@@ -47,19 +45,9 @@ fn read(line: &[u8], transcript: &mut Transcript) -> Verdict {
     Verdict::Read
 }
 
-/// The payload as the journal's own writer hashes it: sorted keys, no spaces, ASCII only.
 fn canonical(payload: Json) -> String {
-    let Ok(mut value) = serde_json::from_str::<Value>(payload.source()) else {
-        return if payload.exists() { payload.source() } else { "{}" }.to_owned();
-    };
-    value.sort_all_objects();
-    value.to_string().encode_utf16().fold(String::new(), |mut text, unit| {
-        match u8::try_from(unit) {
-            Ok(byte) if byte < 0x7f => text.push(byte.into()),
-            _ => _ = write!(text, "\\u{unit:04x}"),
-        }
-        text
-    })
+    let as_written = |_| if payload.exists() { payload.source() } else { "{}" }.to_owned();
+    serde_json::from_str(payload.source()).map_or_else(as_written, canonical_json)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
+use patternd_model::text::series;
 use patternd_protocol::{CallError, Health, RELEASE, Request, Source, Status, Warning, wire};
 
 use super::Check;
@@ -114,7 +115,7 @@ fn sources(sources: &[Source]) -> Check {
     }
     let places: Vec<_> = sources.iter().map(|source| words::path(&source.path)).collect();
     let remedy = "work with an agent, or add its logs with `patternctl watch PATH`";
-    Check::note("sources", format!("no logs in {}", words::series(&places)), remedy)
+    Check::note("sources", format!("no logs in {}", series(&places, "and")), remedy)
 }
 
 fn database(context: &Context, problem: Option<Warning>) -> Check {

@@ -1,7 +1,7 @@
 //! The report's sections.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use patternd_model::text::{count, printable};
+use patternd_model::text::{count, printable, series};
 use patternd_model::{Domain, Pattern, Review};
 use patternd_protocol::{Outcome, RELEASE, Shown, Verdict};
 
@@ -216,7 +216,7 @@ fn coverage(Report { instincts, .. }: &Report) -> Markup {
                     }
                     (legend())
                 }
-                @if !untouched.is_empty() { p.note { "Not worked in: " (words::series(&untouched)) "." } }
+                @if !untouched.is_empty() { p.note { "Not worked in: " (series(&untouched, "and")) "." } }
             }
         }
     }

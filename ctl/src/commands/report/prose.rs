@@ -1,27 +1,20 @@
 //! Text from logs as HTML. The template escapes it; only code spans become markup.
 
 use maud::{Markup, html};
-use patternd_model::text::printable;
+use patternd_model::text::{printable, split_at_code_span};
 
 pub fn inline(markdown: &str) -> Markup {
     let text = printable(markdown);
     let mut pieces = Vec::new();
     let mut rest = &*text;
-    while let Some((before, code, after)) = first_span(rest) {
-        pieces.push((before, code));
+    while let Some((before, code, after)) = split_at_code_span(rest) {
+        pieces.push((before, code.trim_matches('`')));
         rest = after;
     }
     html! {
         @for (before, span) in pieces { (before) code { (span.trim()) } }
         (rest)
     }
-}
-
-fn first_span(text: &str) -> Option<(&str, &str, &str)> {
-    let (before, from_fence) = text.split_at(text.find('`')?);
-    let inside = from_fence.trim_start_matches('`');
-    let (code, after) = inside.split_once(&from_fence[..from_fence.len() - inside.len()])?;
-    Some((before, code, after))
 }
 
 #[cfg(test)]

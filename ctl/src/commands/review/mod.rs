@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use patternd_model::Settings;
+use patternd_model::text::series;
 use patternd_protocol::{Error, ErrorCode, Queue, Request, Shown, Status};
 
 use self::actions::{Action, Step};
 use super::list;
 use crate::context::Context;
 use crate::exit;
-use crate::terminal::{Page, prompt, words};
+use crate::terminal::{Page, prompt};
 
 /// Go through the candidates, deciding on each
 ///
@@ -109,7 +110,7 @@ fn summarise(page: &mut Page, tally: &BTreeMap<&str, usize>, total: usize) {
         0 => {}
         left => parts.push(format!("{left} left for next time")),
     }
-    page.line(format!("{}.", words::series(&parts)));
+    page.line(format!("{}.", series(&parts, "and")));
     if tally.contains_key("approved") {
         page.say("After some sessions, `patternctl instincts` shows what helped.");
     }

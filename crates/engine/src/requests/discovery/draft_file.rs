@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use patternd_draft::{Draft, Refusal};
 use patternd_model::{
-    Detected, Form, Kind, Pattern, PatternId, ProjectRoot, SequenceCluster, files, sha256_hex,
+    Detected, Form, Kind, Pattern, PatternId, ProjectRoot, SequenceCluster, files,
 };
 use patternd_protocol::discovery::DraftFile;
 use patternd_protocol::{Error, ErrorCode};
@@ -163,7 +163,7 @@ impl SkillFile {
         let title = if self.title.is_empty() { &self.name } else { &self.title };
         let (trigger, usage) = self.triggers.split_at(1);
         Pattern {
-            id: PatternId::from(&sha256_hex(content.as_bytes())[..12]),
+            id: PatternId::of(&content),
             kind: Kind::Workflow,
             form: Form::Skill,
             name: self.name.clone(),

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use patternd_model::{Detected, Lesson, Pattern, PatternId, sha256_hex};
+use patternd_model::figures::{day_number, rounded};
+use patternd_model::{Detected, Lesson, Pattern, PatternId};
 
 use crate::ledger::Entry;
 use crate::requests::proposals::Proposal;
@@ -33,20 +34,20 @@ impl Making {
         let mut replaces: Vec<_> = members.iter().map(|entry| entry.id().clone()).collect();
         replaces.sort();
         let ids: Vec<_> = replaces.iter().map(PatternId::as_str).collect();
-        let id = &sha256_hex(format!("{}{}", self.prefix(), ids.join(",")).as_bytes())[..12];
+        let id = PatternId::of(&format!("{}{}", self.prefix(), ids.join(",")));
 
         let patterns = || members.iter().map(|entry| &entry.pattern);
         let mut evidence: Vec<_> =
             members.iter().flat_map(|entry| entry.evidence.clone()).collect();
         evidence.sort_by_key(|excerpt| excerpt.at);
         let sessions: BTreeSet<_> = evidence.iter().map(|excerpt| &excerpt.session).collect();
-        let days: BTreeSet<_> = evidence.iter().map(|it| it.at.as_second() / (24 * 3600)).collect();
+        let days: BTreeSet<_> = evidence.iter().map(|it| day_number(it.at)).collect();
         let mut agents = BTreeMap::new();
         for (agent, sightings) in patterns().flat_map(|each| &each.agents) {
             *agents.entry(agent.clone()).or_default() += sightings;
         }
         let pattern = Pattern {
-            id: id.into(),
+            id: id.clone(),
             confidence: mean_confidence(members),
             confidence_parts: Vec::new(),
             occurrences: patterns().map(|each| each.occurrences).sum(),
@@ -69,5 +70,5 @@ impl Making {
 
 pub(super) fn mean_confidence(members: &[&Entry]) -> f64 {
     let sum: f64 = members.iter().map(|entry| entry.pattern.confidence).sum();
-    (sum / members.len() as f64 * 1000.0).round() / 1000.0
+    rounded(sum / members.len() as f64)
 }

@@ -9,7 +9,7 @@ use patternd_detect::steps::safety::{Risk, risk};
 use patternd_draft::exchange::{self, Shared, Unreadable};
 use patternd_draft::{Draft, skill_name};
 use patternd_model::text::printable;
-use patternd_model::{Detected, Pattern, Place, ProjectRoot, Review, Scope, State, sha256_hex};
+use patternd_model::{Detected, Pattern, PatternId, Place, ProjectRoot, Review, Scope, State};
 use patternd_protocol::sharing::Imported;
 use patternd_sources::redact;
 
@@ -150,7 +150,7 @@ fn candidate(
         _ => format!("Imported from {file_name}."),
     };
     let pattern = Pattern {
-        id: sha256_hex(identity.as_bytes())[..12].into(),
+        id: PatternId::of(&identity),
         name: skill_name(&redact(&pattern.name)),
         review: Review::Pending,
         state: State::Stable,
