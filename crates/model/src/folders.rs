@@ -20,6 +20,9 @@ pub struct Folders {
     pub codex: PathBuf,
 }
 
+/// How the name starts of a damaged file that was set aside in the data folder.
+pub const DAMAGED_PREFIX: &str = "damaged-";
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot tell where your home folder is; set HOME and try again")]
 pub struct NoHome;
@@ -59,6 +62,26 @@ impl Folders {
 
     pub fn drafts(&self) -> PathBuf {
         self.data.join("drafts")
+    }
+
+    /// The second copy of the user's decisions.
+    pub fn decisions(&self) -> PathBuf {
+        self.data.join("decisions.json")
+    }
+
+    /// Where edits wait that were refused or interrupted.
+    pub fn unsaved_edits(&self) -> PathBuf {
+        self.data.join("edits")
+    }
+
+    /// Where `refine_command` runs. Sessions there are never analysed.
+    pub fn refine(&self) -> PathBuf {
+        self.data.join("refine")
+    }
+
+    /// The daemon's own log, unless systemd keeps it.
+    pub fn log(&self) -> PathBuf {
+        self.data.join("patternd.log")
     }
 
     pub fn lock(&self) -> PathBuf {

@@ -46,10 +46,6 @@ pub struct ParentSync {
 }
 
 impl ProjectFiles {
-    /// Every file that is read, relative to the project.
-    pub const NAMES: &[&str] =
-        &[BUDGET, PRIVACY, OLD_PRIVACY, PARENT_SYNC, INTEGRATION, AUTO_SKILL];
-
     /// A missing file means its defaults. A bad value is a warning and means its default too.
     pub fn read(root: &Path) -> Self {
         let open = |name| Source::open(root.join(name));

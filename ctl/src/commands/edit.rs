@@ -1,7 +1,6 @@
 //! Editing a draft. The user's text stays in a file until the daemon has accepted it.
 
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use patternd_model::files::{read_text, write_atomically};
@@ -12,14 +11,9 @@ use patternd_protocol::{Request, Shown};
 use crate::context::Context;
 use crate::terminal::{Page, editor, good, words};
 
-/// Where edits wait that were refused or interrupted.
-fn unsaved_edits(folders: &Folders) -> PathBuf {
-    folders.data.join("edits")
-}
-
-/// They can quote what the user has just asked us to erase.
+/// Unsaved edits can quote what the user has just asked us to erase.
 pub fn discard_unsaved(folders: &Folders) -> Result<()> {
-    let folder = unsaved_edits(folders);
+    let folder = folders.unsaved_edits();
     if folder.exists() {
         fs::remove_dir_all(&folder)
             .with_context(|| format!("cannot erase {}", folder.display()))?;
@@ -30,7 +24,7 @@ pub fn discard_unsaved(folders: &Folders) -> Result<()> {
 /// Returns whether the draft changed.
 pub fn draft(context: &Context, shown: &Shown) -> Result<bool> {
     let id = shown.pattern.id.to_string();
-    let folder = unsaved_edits(&context.folders);
+    let folder = context.folders.unsaved_edits();
     let file = folder.join(format!("{id}.md"));
     if !file.exists() {
         create_private_folder(&folder)

@@ -17,7 +17,6 @@ use patternd_model::{Folders, create_private_folder, named_enum};
 use self::inherited::{environment, instance_name};
 use self::launchd::Launchd;
 use self::systemd::Systemd;
-use self::traces::log_file;
 pub use self::traces::{frozen_remedy, is_locked, last_words};
 use crate::terminal::words;
 
@@ -72,8 +71,8 @@ impl Service {
         })?;
         match self {
             Self::Systemd(systemd) => systemd.start(program).map(|()| None),
-            Self::Launchd(launchd) => launchd.start(program, &log_file(folders)).map(|()| None),
-            Self::Detached => detached::start(program, &log_file(folders)).map(Some),
+            Self::Launchd(launchd) => launchd.start(program, &folders.log()).map(|()| None),
+            Self::Detached => detached::start(program, &folders.log()).map(Some),
         }
     }
 
@@ -104,7 +103,7 @@ impl Service {
     pub fn log_hint(&self, folders: &Folders) -> String {
         match self {
             Self::Systemd(_) => format!("`journalctl --user -u {}`", instance_name()),
-            Self::Launchd(_) | Self::Detached => words::path(log_file(folders)),
+            Self::Launchd(_) | Self::Detached => words::path(folders.log()),
         }
     }
 }

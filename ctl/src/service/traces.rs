@@ -1,19 +1,14 @@
 //! What the data folder tells of a daemon that does not answer.
 
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
 
 use patternd_model::Folders;
 
 const LOG_LINES_QUOTED: usize = 5;
 
-pub fn log_file(folders: &Folders) -> PathBuf {
-    folders.data.join("patternd.log")
-}
-
 /// The errors in the log file, without their times.
 pub fn last_words(folders: &Folders) -> String {
-    let log = fs::read_to_string(log_file(folders)).unwrap_or_default();
+    let log = fs::read_to_string(folders.log()).unwrap_or_default();
     let errors = log.lines().filter_map(|line| Some(line.split_once(" ERROR ")?.1));
     errors.take(LOG_LINES_QUOTED).collect::<Vec<_>>().join("\n")
 }

@@ -49,7 +49,7 @@ impl Projects {
     pub fn excludes(&self, place: &Place, root: &ProjectRoot) -> bool {
         self.exclusions.covers(root.as_str())
             || self.exclusions.covers(&place.folder)
-            || Path::new(&place.folder).starts_with(self.folders.data.join("refine"))
+            || Path::new(&place.folder).starts_with(self.folders.refine())
     }
 
     pub fn files(&self, root: &ProjectRoot) -> Arc<ProjectFiles> {

@@ -5,7 +5,6 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::ErrorKind;
-use std::path::PathBuf;
 
 use patternd_model::{Folders, files};
 use patternd_store::{Durability, Error, Result};
@@ -35,13 +34,9 @@ struct Head {
     revision: u64,
 }
 
-pub(super) fn path(folders: &Folders) -> PathBuf {
-    folders.data.join("decisions.json")
-}
-
 /// The copy, if there is one and it is later than `revision`.
 pub(super) fn read_after(revision: u64, folders: &Folders) -> Result<Option<Backup<'static>>> {
-    let bytes = match fs::read(path(folders)) {
+    let bytes = match fs::read(folders.decisions()) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
         other => other.map_err(|cause| Error::Unavailable(cause.to_string()))?,
     };
@@ -58,7 +53,7 @@ impl Engine {
     /// Leaves a copy that is already right alone.
     pub(super) fn back_up(&mut self) -> Result<()> {
         let backup = self.backup(self.revision);
-        let is_current = match fs::read(path(&self.folders)) {
+        let is_current = match fs::read(self.folders.decisions()) {
             Ok(stored) => stored == serde_json::to_vec(&backup)?,
             Err(_) => backup.patterns.is_empty() && self.switches == Switches::default(),
         };
@@ -73,7 +68,7 @@ impl Engine {
     pub(super) fn write_next_backup(&mut self) -> Result<()> {
         self.revision += 1;
         let bytes = serde_json::to_vec(&self.backup(self.revision))?;
-        let written = files::write_atomically(&path(&self.folders), &bytes);
+        let written = files::write_atomically(&self.folders.decisions(), &bytes);
         written.map_err(|cause| Error::Unavailable(cause.to_string()))
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use patternd_model::text::count;
-use patternd_model::{Folders, create_private_folder};
+use patternd_model::{DAMAGED_PREFIX, Folders, create_private_folder};
 use patternd_protocol::Error as Refusal;
 use patternd_sources::{Cursor, LogId};
 use patternd_store::{Durability, Error, Result, Store};
@@ -14,8 +14,6 @@ use super::{REVISION, SWITCHES, TALLY, Tally, backup};
 use crate::Engine;
 use crate::ledger::{Entry, Ledger};
 use crate::switches::Switches;
-
-const DAMAGED: &str = "damaged-";
 
 /// All that a start needs. The evidence stays on disk until it is wanted.
 pub(crate) struct Stored {
@@ -82,7 +80,8 @@ impl Engine {
 /// What has been set aside, and not deleted since.
 pub(crate) fn damaged_files(folders: &Folders) -> Vec<PathBuf> {
     let files = fs::read_dir(&folders.data).into_iter().flatten().flatten();
-    let damaged = files.filter(|file| file.file_name().to_string_lossy().starts_with(DAMAGED));
+    let damaged =
+        files.filter(|file| file.file_name().to_string_lossy().starts_with(DAMAGED_PREFIX));
     let mut paths: Vec<_> = damaged.map(|file| file.path()).collect();
     paths.sort();
     paths
@@ -96,7 +95,7 @@ fn catch_up_with_backup(store: &mut Store, folders: &Folders) -> Result<()> {
         Err(Error::Damaged(_)) if revision.is_none() => {
             let aside = place_for_damaged(folders, "json");
             tracing::error!("the copy of your decisions is damaged too; see {}", aside.display());
-            return fs::rename(backup::path(folders), aside).map_err(unavailable);
+            return fs::rename(folders.decisions(), aside).map_err(unavailable);
         }
         // A damaged copy is written again from the database.
         Ok(None) | Err(Error::Damaged(_)) => return Ok(()),
@@ -118,7 +117,7 @@ fn catch_up_with_backup(store: &mut Store, folders: &Folders) -> Result<()> {
 
 fn place_for_damaged(folders: &Folders, extension: &str) -> PathBuf {
     let time = Timestamp::now().strftime("%Y%m%d-%H%M%S%3f");
-    folders.data.join(format!("{DAMAGED}{time}.{extension}"))
+    folders.data.join(format!("{DAMAGED_PREFIX}{time}.{extension}"))
 }
 
 fn unavailable(cause: std::io::Error) -> Error {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use patternd_model::Folders;
+use patternd_model::{DAMAGED_PREFIX, Folders};
 use patternd_protocol::Request;
 use serde::Serialize;
 
@@ -28,7 +28,6 @@ const OWN_ENTRIES: &[&str] = &[
     "refine",
     "socket",
 ];
-const SET_ASIDE_PREFIX: &str = "damaged-";
 
 #[derive(Serialize)]
 struct Stopped {
@@ -90,7 +89,7 @@ fn erase_folders(folders: &Folders) -> Result<Vec<PathBuf>> {
     if std::env::var_os("PATTERND_HOME").is_none_or(|folder| folder.is_empty()) {
         return service::remove_existing([folders.data.clone(), folders.settings.clone()]);
     }
-    let is_ours = |name: &str| OWN_ENTRIES.contains(&name) || name.starts_with(SET_ASIDE_PREFIX);
+    let is_ours = |name: &str| OWN_ENTRIES.contains(&name) || name.starts_with(DAMAGED_PREFIX);
     let entries = folders.data.read_dir().into_iter().flatten().flatten();
     let ours = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_ours));
     let removed = service::remove_existing(ours.map(|entry| entry.path()))?;

@@ -41,7 +41,7 @@ pub fn run(context: &Context, id: &str, yes: bool) -> Result<()> {
     }
 
     // Sessions in this folder are never analysed, so the command's own log teaches nothing.
-    let folder = context.folders.data.join("refine");
+    let folder = context.folders.refine();
     let turn = take_turn(&folder, settings.refine_per_day)?;
     if asks {
         Page::default().line(dim(format!("Running {command} …"))).print_aside();
