@@ -5,7 +5,7 @@ use std::fs;
 use jiff::Timestamp;
 
 use crate::reviewing::{approve, candidate_about, log_stumbles, our_files_with, saying, stumble};
-use crate::support::{Home, days_ago, hours_ago};
+use crate::support::{Home, Transcript, days_ago, hours_ago};
 
 #[test]
 fn a_forgotten_project_is_in_none_of_our_files_and_its_old_logs_do_not_bring_it_back() {
@@ -79,6 +79,40 @@ fn a_forgotten_session_leaves_its_patterns_and_stays_out_when_it_is_resumed() {
 }
 
 #[test]
+fn a_forgotten_session_leaves_our_copy_of_an_approved_skill_which_can_still_be_undone() {
+    let home = Home::new();
+    let project = home.project("shop");
+    let request = |day| {
+        let mut session = Transcript::claude(&project, days_ago(day));
+        session.prompt("refresh the staging database");
+        session.shell("just snapshot-db").shell("just migrate staging").shell("just smoke staging");
+        session
+    };
+    (3..7).for_each(|day| _ = home.log(&mut request(day)));
+    let mut latest = request(2);
+    home.log(latest.prompt("never drop the platypus table from staging"));
+    let session = latest.session.clone();
+    let daemon = home.start();
+    let id = home.only_candidate();
+    let skill = approve(&home, &id);
+    let installed = home.read(&skill);
+    assert!(installed.contains("platypus"), "{installed}");
+
+    let erased = home.json(&["forget", "--session", &session, "--yes"]);
+    daemon.stop();
+    let _daemon = home.start();
+
+    assert_eq!(erased["kept"][0], skill.to_str().unwrap());
+    assert_eq!(home.read(&skill), installed);
+    for text in ["platypus", &session] {
+        assert!(our_files_with(&home, text).is_empty(), "{text}: {}", home.json(&["show", &id]));
+    }
+    home.ctl(&["show", &id]).success().says("refresh the staging database");
+    home.ctl(&["undo", &id]).success();
+    assert!(!skill.parent().unwrap().exists());
+}
+
+#[test]
 fn purge_drops_expired_evidence_from_the_files() {
     let home = Home::new();
     let project = home.project("shop");
@@ -123,7 +157,7 @@ fn what_happens_while_detection_is_off_is_never_analysed() {
         home.json(&[&["disable"], reach].concat());
         daemon.stop();
 
-        let mut session = crate::support::Transcript::claude(&project, Timestamp::now());
+        let mut session = Transcript::claude(&project, Timestamp::now());
         home.log(session.prompt("rename the platypus"));
         let _daemon = home.start();
         assert_eq!(home.json(&["status"])["read"]["prompts"], 0);

@@ -82,6 +82,14 @@ impl Draft {
         Ok(draft)
     }
 
+    /// Passes each of its texts through `erase`.
+    pub fn forget(&mut self, erase: &dyn Fn(&str) -> String) {
+        let standalone = self.extends.as_mut().map(|extension| &mut extension.standalone);
+        for text in [&mut self.text, &mut self.provenance].into_iter().chain(standalone) {
+            *text = erase(text);
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Refusal> {
         let problems = match self.extends {
             Some(_) => lint_lines(Form::Skill, &self.text),

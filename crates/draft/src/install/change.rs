@@ -5,8 +5,8 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use patternd_model::PatternId;
 use patternd_model::files::{read_bytes, write_atomically};
+use patternd_model::{PatternId, sha256_hex};
 use serde::{Deserialize, Serialize};
 
 use super::block;
@@ -23,6 +23,9 @@ pub(super) struct Change {
     /// Our earlier text, which this may overwrite.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaces: Option<String>,
+    /// Stands for texts that we wrote and no longer store, because they quote what was forgotten.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    forgotten_sha256: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,7 +51,7 @@ pub(super) enum Standing {
 
 impl Change {
     pub fn file(path: PathBuf, part: Part, text: String) -> Self {
-        Self { path, part, text, replaces: None }
+        Self { path, part, text, replaces: None, forgotten_sha256: Vec::new() }
     }
 
     pub fn block(path: PathBuf, text: String) -> Result<Self, Refusal> {
@@ -68,8 +71,22 @@ impl Change {
         Ok(match text {
             Some(text) if text == self.text => Standing::Current,
             Some(text) if Some(&text) == self.replaces.as_ref() => Standing::Earlier,
+            Some(text) if self.forgotten_sha256.contains(&sha256_hex(text.as_bytes())) => {
+                // A provenance is never written again.
+                if self.part == Part::Provenance { Standing::Current } else { Standing::Earlier }
+            }
             _ => Standing::Foreign,
         })
+    }
+
+    pub fn forget(&mut self, erase: &dyn Fn(&str) -> String) {
+        for text in [&mut self.text].into_iter().chain(&mut self.replaces) {
+            let rest = erase(text);
+            if rest != *text {
+                self.forgotten_sha256.push(sha256_hex(text.as_bytes()));
+                *text = rest;
+            }
+        }
     }
 
     pub fn apply(&self, id: &PatternId) -> Result<(), Refusal> {

@@ -87,6 +87,11 @@ impl Installation {
         revised.unless_edited()
     }
 
+    /// Passes the stored texts through `erase`. The files stay, and are still known to be ours.
+    pub fn forget(&mut self, erase: &dyn Fn(&str) -> String) {
+        self.changes.iter_mut().for_each(|change| change.forget(erase));
+    }
+
     /// Writes what is missing. It never overwrites text that is not ours.
     pub fn apply(&self) -> Result<(), Refusal> {
         self.changes.iter().try_for_each(|change| change.apply(&self.id))

@@ -2,6 +2,8 @@
 //!
 //! These shapes are stored: add fields with defaults, but never rename or drop one.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use patternd_draft::{Draft, Installation};
 use patternd_model::{Detected, Excerpt, Lesson, Pattern, PatternId, Review, Scope, SightingId};
@@ -125,6 +127,10 @@ impl Entry {
             Some(Decision::Approved(approval)) if self.replaced_by.is_none() => Some(approval),
             _ => None,
         }
+    }
+
+    pub fn installed_files(&self) -> Vec<PathBuf> {
+        self.approval().map(|approval| approval.installation.written()).unwrap_or_default()
     }
 
     /// Whether reading the logs again could not bring it back.

@@ -3,6 +3,7 @@
 mod chores;
 mod entry;
 mod follow;
+mod forgetting;
 mod outcomes;
 mod reconcile;
 mod update;
@@ -16,6 +17,7 @@ use patternd_protocol::{Error, ErrorCode};
 
 pub(crate) use chores::{Chore, Done};
 pub(crate) use entry::{Approval, Basis, Decision, Entry, Judgement};
+pub(crate) use forgetting::Traces;
 pub(crate) use outcomes::begin_trial;
 pub(crate) use reconcile::Moment;
 

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Engine;
 use crate::failure::{Failure, Result};
-use crate::ledger::{Entry, Ledger};
+use crate::ledger::{Entry, Ledger, Traces};
 use crate::pipeline::blank;
 use crate::publishing::remove_drafts;
 use crate::storage::{Tally, damaged_files};
@@ -48,7 +48,7 @@ impl Engine {
         let erased = Erased {
             sightings: sessions.map(|session| session.sightings.len() as u64).sum(),
             patterns: self.ledger.entries().count() as u64,
-            kept: self.ledger.entries().flat_map(installed_files).collect(),
+            kept: self.ledger.entries().flat_map(Entry::installed_files).collect(),
         };
         self.clear_store()?;
         (self.ledger, self.tally) = (Ledger::default(), Tally::default());
@@ -135,9 +135,13 @@ impl Engine {
         doomed.iter().for_each(|entry| drop(self.ledger.remove(entry.id())));
         citing.iter().for_each(|id| self.ledger.drop_excerpts(id));
         let erased: FxHashSet<_> = origins.iter().map(|origin| &**origin).collect();
+        let projects = self.pipeline.detection.evidence().projects();
+        let sightings = projects.flat_map(|it| it.sessions()).flat_map(|it| it.sightings.iter());
+        let traces = Traces::new(sightings, |origin| erased.contains(origin));
         self.pipeline.detection.forget(|origin, _| erased.contains(origin));
         self.refresh_ledger();
         citing.iter().for_each(|id| self.ledger.remove_if_baseless(id));
+        let quoting = self.ledger.forget(&traces);
 
         // Patterns go first: after a crash in between, asking again still finds the evidence.
         self.unsaved.backup = true;
@@ -147,7 +151,7 @@ impl Engine {
         Ok(Erased {
             sightings,
             patterns: before.saturating_sub(self.ledger.entries().count()) as u64,
-            kept: doomed.iter().flat_map(installed_files).collect(),
+            kept: doomed.iter().flat_map(Entry::installed_files).chain(quoting).collect(),
         })
     }
 
@@ -200,8 +204,4 @@ pub(super) fn find_session<'a>(
             "no session has the id {prefix:?}; `patternctl show` names those behind a pattern"
         ))),
     }
-}
-
-fn installed_files(entry: &Entry) -> Vec<PathBuf> {
-    entry.approval().map(|approval| approval.installation.written()).unwrap_or_default()
 }
