@@ -246,7 +246,7 @@ fn tidy(line: &str) -> String {
     plain.extend(pieces.map(|piece| piece.split_once('m').map_or(piece, |(_, text)| text)));
     // A word that the cut would halve goes whole: half a secret is no longer recognisable.
     let short = shorten(&plain, LINE_CHARS);
-    let kept = match short.len() == plain.len() {
+    let kept = match short == plain {
         true => &short,
         false => short.rsplit_once(' ').map_or("", |(words, _)| words),
     };
@@ -273,6 +273,13 @@ mod tests {
     fn the_cause_comes_before_the_verdict() {
         let output = "Exit code 1\nerror: task failed\nsh: 1: tsc: not found\n";
         assert_eq!(cause("npm run check", output, true).unwrap(), "sh: 1: tsc: not found");
+    }
+
+    #[test]
+    fn a_long_line_never_ends_in_half_a_word() {
+        for length in LINE_CHARS..LINE_CHARS + 8 {
+            assert_eq!(tidy(&format!("error: {}", "k".repeat(length - 6))), "error:");
+        }
     }
 
     #[test]
