@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use ignore::{DirEntry, WalkBuilder};
+use patternd_model::files::decode;
 
 use crate::{Error, syntax};
 
@@ -65,15 +66,4 @@ pub fn read(path: &Path) -> Result<String, String> {
         return Err("minified".into());
     }
     Ok(text)
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    }
 }

@@ -53,10 +53,6 @@ impl Roots {
         self
     }
 
-    pub fn places(&self) -> Vec<PathBuf> {
-        self.named_places().map(|(_, path)| path.to_owned()).collect()
-    }
-
     /// Each place, with its agent's name or `watched`.
     pub(crate) fn named_places(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let defaults = self.defaults.iter().map(|(agent, path)| (*agent, path.as_path()));

@@ -39,7 +39,6 @@ pub struct Source {
     /// The agent whose folder it is, or `watched`.
     pub name: &'static str,
     pub path: PathBuf,
-    pub exists: bool,
     pub logs: u64,
 }
 
@@ -157,7 +156,7 @@ impl Tailer {
     pub fn sources(&self) -> Vec<Source> {
         let source = |(name, path): (_, &Path)| {
             let logs = self.listing.logs.keys().filter(|log| log.starts_with(path)).count() as u64;
-            Source { name, exists: path.exists(), path: path.to_owned(), logs }
+            Source { name, path: path.to_owned(), logs }
         };
         self.roots.named_places().map(source).collect()
     }

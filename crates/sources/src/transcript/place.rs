@@ -1,10 +1,10 @@
 //! The repository and remote of a working folder, from git's own files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use patternd_model::Place;
+use patternd_model::files::read_text;
 use rustc_hash::FxHashMap;
 
 use super::Session;
@@ -79,8 +79,7 @@ fn shared_git_folder(top: &Path) -> Option<PathBuf> {
 
 /// The text of a file that a log only points to, and that might be anything.
 pub fn small_file(path: &Path) -> Option<String> {
-    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() < 1 << 20)?;
-    fs::read_to_string(path).ok()
+    read_text(path, 1 << 20).ok()?
 }
 
 /// The remote `origin`, else the first.
@@ -108,6 +107,8 @@ pub fn remote_name(url: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
