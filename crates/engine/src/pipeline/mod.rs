@@ -3,6 +3,7 @@
 mod once;
 mod projects;
 mod repeats;
+mod sources;
 
 use std::sync::Arc;
 
@@ -15,9 +16,10 @@ use patternd_protocol::ReadTotals;
 use patternd_sources::{Counts, apply_privacy};
 use rustc_hash::FxHashSet;
 
-pub(crate) use once::{Reading, source_list, warning};
+pub(crate) use once::Reading;
 pub(crate) use projects::{Depth, Projects};
 pub(crate) use repeats::{Repeats, blank, doubt};
+pub(crate) use sources::{source_list, warning};
 
 use crate::switches::{Gaps, Switches};
 use repeats::Novelty;

@@ -7,7 +7,7 @@ use patternd_model::{Folders, Settings};
 use patternd_protocol::{Error, ErrorCode, Now, Source, Warning};
 use patternd_sources::{Roots, Tailer};
 
-use super::Pipeline;
+use super::{Pipeline, source_list, warning};
 use crate::switches::Switches;
 
 /// A pipeline that has seen every log, with nothing written anywhere.
@@ -56,19 +56,4 @@ impl Reading {
         let warnings = tailer.warnings().iter().map(warning).collect();
         Ok(Self { pipeline, now, newest_event, sources: source_list(&tailer), warnings })
     }
-}
-
-pub(crate) fn source_list(tailer: &Tailer) -> Vec<Source> {
-    let describe = |source: patternd_sources::Source| Source {
-        name: source.name.into(),
-        path: source.path,
-        files: source.logs,
-    };
-    tailer.sources().into_iter().map(describe).collect()
-}
-
-pub(crate) fn warning(warning: &patternd_sources::Warning) -> Warning {
-    let text = warning.to_string();
-    let (message, remedy) = text.rsplit_once("; ").unwrap_or((&text, ""));
-    Warning { message: message.into(), remedy: remedy.into() }
 }
