@@ -77,9 +77,12 @@ impl<'a> Contrast<'a> {
             Change::AddsOption(option) => {
                 let advice =
                     format!("{}, as in {}.", code_span(option), code_span(&self.better_line));
+                let variables = self.worse_line.split(' ').take_while(|word| word.contains('='));
+                let setting =
+                    code_span(&Vec::from_iter(variables.chain([self.subject()])).join(" "));
                 // A flag that cures one error may be wrong for every other run.
                 return match error {
-                    Some(error) => format!("When {subject} fails with \"{error}\", pass {advice}"),
+                    Some(error) => format!("When {setting} fails with \"{error}\", pass {advice}"),
                     None => format!("Give {subject} the flag {advice}"),
                 };
             }

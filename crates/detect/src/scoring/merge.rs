@@ -95,14 +95,15 @@ fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
         {
             Some(Relation::Part)
         }
-        (Kind::Request | Kind::Correction, Kind::Request | Kind::Correction) => (shared_prompts()
-            >= if host.pattern.kind == guest.pattern.kind && guest.pattern.kind == Kind::Correction
-            {
-                0.5
-            } else {
-                0.7
-            })
-        .then_some(Relation::Part),
+        (Kind::Request | Kind::Correction, Kind::Request | Kind::Correction) => {
+            let least = match (host.pattern.form, guest.pattern.kind) {
+                (Form::Skill, _) => 0.7,
+                // Two rules can each be approved alone, unless one is never asked for alone.
+                (Form::Rule, Kind::Request) => 1.0,
+                (Form::Rule, _) => 0.5,
+            };
+            (shared_prompts() >= least).then_some(Relation::Part)
+        }
         (Kind::Request, Kind::Fix | Kind::Preference) => {
             let is_own = guest.subject.as_ref().is_some_and(|step| host.own_steps.contains(step));
             (is_own && mostly_together()).then_some(Relation::Part)
@@ -172,6 +173,12 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
     }
     match (relation, other.kind) {
         (Relation::Part, Kind::Fix) => {
+            // The procedure should show the way that works.
+            for better in &other.steps {
+                let shorter =
+                    own.steps.iter_mut().find(|step| better.starts_with(&format!("{step} ")));
+                shorter.into_iter().for_each(|step| step.clone_from(better));
+            }
             own.notes.insert(0, format!("Known failure: {}", phrasing::lower_first(&other.action)))
         }
         (Relation::Part, Kind::Preference) => own.notes.insert(0, other.action.clone()),
@@ -192,9 +199,9 @@ fn absorb(host: &mut Finding, guest: &Finding, relation: Relation) {
             );
         }
         (Relation::Part, _) if guest.sessions() * 2 < host.members.len().min(6) => {}
-        (Relation::Part, _) => own.notes.extend(
-            other.phrases.first().map(|phrase| format!("The user often adds \"{phrase}\".")),
-        ),
+        (Relation::Part, _) => {
+            own.notes.extend(other.phrases.first().map(|phrase| phrasing::instruction(phrase)))
+        }
         // A workflow's runs are the work itself, not occasions on which the lesson was missing.
         (Relation::Same, Kind::Workflow) => {}
         (Relation::Same, Kind::Preference) if own.kind == Kind::Request => {}

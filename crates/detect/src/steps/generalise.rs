@@ -9,6 +9,7 @@ use crate::Checkouts;
 
 /// A value is kept when this share of the uses agree on it.
 const AGREEMENT: f64 = 0.6;
+const CHOICE_AGREEMENT: f64 = 0.9;
 
 /// Where the uses disagree on one of these, the agent can as well choose for itself.
 const OUTPUT_FLAGS: &[&str] = &["--format", "--jq", "--json", "--limit"];
@@ -64,8 +65,12 @@ pub fn generalise(uses: &[&Step], checkouts: &Checkouts) -> String {
     let mut words: Vec<String> = Vec::new();
     for column in 0..shape.len() {
         let values: Vec<_> = lines.iter().map(|line| line[column].as_str()).collect();
+        // A flag's value is a choice, and one session that chose otherwise shows it to be open.
+        let is_choice =
+            words.last().is_some_and(|flag| flag.starts_with("--") && !flag.contains('='));
+        let share = if is_choice { CHOICE_AGREEMENT } else { AGREEMENT };
         let is_usual = |word: &str| {
-            spelt[word] as f64 >= AGREEMENT * uses.len() as f64
+            spelt[word] as f64 >= share * uses.len() as f64
                 && words.last().is_none_or(|last| last != "<file>")
         };
         let is_part_of_name =
@@ -151,7 +156,16 @@ fn common_path(values: &[&str]) -> Option<String> {
                 .then_some("<name>"),
         }
     });
-    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+    let parts = parts.collect::<Option<Vec<_>>>()?;
+    // Two ids in one path are told apart by what each belongs to.
+    let has_several = parts.iter().filter(|part| **part == "<id>").count() > 1;
+    let named = parts.iter().enumerate().map(|(index, part)| match index.checked_sub(1) {
+        Some(before) if has_several && *part == "<id>" => {
+            format!("<{}-id>", parts[before].trim_end_matches('s').trim_matches(['<', '>']))
+        }
+        _ => (*part).to_owned(),
+    });
+    Some(named.collect::<Vec<_>>().join("/"))
 }
 
 fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {

@@ -151,3 +151,8 @@ fn gist(phrase: &str) -> &str {
     let reasons = REASON_LINKS.iter().filter_map(|link| phrase.find(link));
     &phrase[..asides.chain(reasons).filter(is_outside_code).min().unwrap_or(phrase.len())]
 }
+
+/// The user's order as a sentence of a draft.
+pub(crate) fn instruction(order: &str) -> String {
+    full_stop(&sentence(&as_rule(order)))
+}

@@ -192,9 +192,11 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
                 pattern.gate.actionability = mark(1, "the error names none of the command's flags");
                 return;
             };
-            if strikes.iter().all(|strike| strike.member.day() == strikes[0].member.day()) {
-                pattern.gate.scope_fit =
-                    mark(2, "one day of it may be a deliberate test of that flag");
+            if phrasing::by_frequency(strikes.iter().map(|strike| strike.member.day())).len() < 3 {
+                pattern.gate.scope_fit = mark(
+                    2,
+                    "no remedy was seen, and a day or two of it may be a test of that flag",
+                );
             }
             let (program, option) = (
                 code_span(if names.len() > 1 { &step.words[0] } else { names[0] }),
@@ -210,7 +212,7 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
             pattern.trigger = "When an argument holds `*`, `?` or `[`.".into();
             (
                 "Quote globs and URLs, because the shell is zsh".into(),
-                "Quote any argument that holds `*`, `?` or `[` unless the shell should expand it. The shell is zsh, which stops with \"no matches found\" when a pattern matches no file.".into(),
+                "The shell is zsh, which stops with \"no matches found\" when a pattern matches no file. Quote URLs that hold `?` or `[`. For files that may not exist, pass a quoted pattern to the program, as in `find . -name '*.log'`.".into(),
             )
         }
         Cause::WrongFolder => {
@@ -252,7 +254,8 @@ fn common_message(strikes: &[&Strike]) -> String {
         let folder = word.rmatch_indices('/').map(|(end, _)| &word[..=end]).find(|folder| {
             folder.len() > 2
                 && !folder.trim_start_matches(['\'', '"']).starts_with('/')
-                && is_shared(folder)
+                && messages.iter().filter(|message| message.contains(*folder)).count() * 2
+                    > messages.len()
         });
         let word = if is_shared(word) && !is_hash {
             word.to_owned()

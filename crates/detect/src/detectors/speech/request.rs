@@ -44,11 +44,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         pattern.trigger = format!("{occasion}.");
         pattern.action = format!("{occasion}, {order}. Don't wait to be asked.");
     }
-    pattern.notes = follow_up
-        .remarks
-        .iter()
-        .map(|remark| format!("The user has added: \"{remark}\"."))
-        .collect();
+    pattern.notes = follow_up.remarks.iter().map(|remark| phrasing::instruction(remark)).collect();
     let related = follow_up.related_skill.iter().filter(|_| is_procedure);
     pattern.notes.extend(related.map(|name| {
         format!(
@@ -102,6 +98,13 @@ fn occasion(group: &Group, follow_up: &FollowUp, order: &str) -> String {
             "At the start of a session".into()
         }
         None if group.has(Term::of("pr")) => "When a branch is ready for a PR".into(),
+        _ if group.has(Term::of("test")) && group.has(Term::of("make")) => {
+            "When you add behaviour or fix a bug".into()
+        }
+        _ if group.has(Term::of("branch")) && group.has(Term::of("make")) => {
+            "When you start on a new feature or fix".into()
+        }
+        None if group.has(Term::of("commit")) => "As you work".into(),
         Some(other) => format!("When you {}", phrasing::lower_first(&phrasing::sentence(other))),
         None if group.share(|each| each.moment == Moment::AfterEdits) >= 0.5 && !is_early => {
             "When you finish a piece of work".into()

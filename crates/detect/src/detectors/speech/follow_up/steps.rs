@@ -9,6 +9,7 @@ use patternd_model::Step;
 use super::{FollowingStep, Group, Stretches, Turn, Turns, is_most, words_in_command};
 use crate::Checkouts;
 use crate::steps::{Role, generalise, role};
+use crate::words::Term;
 
 /// A step belongs to a request when it follows it this many times as often as other work.
 const LEAST_LIFT: f64 = 3.0;
@@ -48,10 +49,17 @@ pub(super) fn common_steps(
     // Everyday steps follow anything, so two sessions out of three prove nothing about them.
     let is_common = |uses: &[&Step]| {
         uses.len() == stretches.len()
+            || is_saving(&uses[0].name) && uses.len() > 2 && uses.len() * 4 >= stretches.len()
             || is_most(uses.len(), stretches.len())
                 && (uses.len() > 2 || role(uses[0]) == Role::Particular)
     };
     let mut kept: Vec<_> = uses.into_iter().filter(|(_, uses)| is_common(uses)).collect();
+    let edited = |session: &&Vec<&[Turn]>| {
+        session.iter().copied().flatten().any(|turn| turn.first_edit.is_some())
+    };
+    let edits = is_most(stretches.iter().filter(edited).count(), stretches.len());
+    // Without edits there is nothing to save, whatever happened to be unsaved at the time.
+    kept.retain(|(_, uses)| edits || group.has(Term::of("commit")) || !is_saving(&uses[0].name));
     // Looking around is the agent's own business, unless it is all that the request takes.
     let acts =
         kept.iter().any(|(identity, uses)| role(uses[0]) > Role::Looking && is_own(identity));
@@ -65,11 +73,7 @@ pub(super) fn common_steps(
     let mut edits_after = None;
     for index in usual_order(&identities, stretches) {
         let Some((identity, uses)) = kept.get(index) else {
-            let edited = |session: &&Vec<&[Turn]>| {
-                session.iter().copied().flatten().any(|turn| turn.first_edit.is_some())
-            };
-            edits_after = is_most(stretches.iter().filter(edited).count(), stretches.len())
-                .then_some(steps.len());
+            edits_after = edits.then_some(steps.len());
             continue;
         };
         // A look at a whole branch also covers the sessions that looked at less.
@@ -81,6 +85,8 @@ pub(super) fn common_steps(
             if role(uses[0]) == Role::Looking && wide.len() > 1 { &wide } else { uses },
             checkouts,
         );
+        // A summary is where the agent starts. The changes themselves are what it has to read.
+        let line = if wide.len() > 1 { line.replace(" --stat", "") } else { line };
         // Building or testing whatever was touched goes without saying.
         if role(uses[0]) == Role::Stock
             && !is_own(identity)
@@ -100,6 +106,10 @@ pub(super) fn common_steps(
         });
     }
     (steps, edits_after)
+}
+
+fn is_saving(name: &str) -> bool {
+    name.ends_with("git add") || name.ends_with("git commit")
 }
 
 /// The indexes of `identities`, by how many of the others each usually precedes. `None` is the first edit.
