@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use jiff::Timestamp;
+use patternd_protocol::{Request, call_within};
 
 use history::{Bulk, History};
 use home::{Daemon, Home, Usage};
@@ -19,9 +20,7 @@ const IDLE_LOGS: usize = 5000;
 /// Long enough to include one full sweep.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const APPENDS: usize = 41;
-const STATUS: &[&str] = &["status"];
-/// Answers from what the daemon has taken in by itself, without finding patterns again.
-const STATUS_AT_ONCE: &[&str] = &["status", "--line"];
+
 const PATIENCE: Duration = Duration::from_secs(10);
 /// As many as a heavy user's 130 MB of logs hold.
 const GROWTH_CALLS: usize = 6400;
@@ -54,6 +53,15 @@ enum Part {
     Daemon,
     Growth,
     Year,
+}
+
+/// How the benchmark learns that a call has been counted.
+#[derive(Clone, Copy, PartialEq)]
+enum Asking {
+    /// `patternctl status`, which finds the project's patterns again first.
+    Fresh,
+    /// From what the daemon has taken in by itself, as `status --line` does.
+    AtOnce,
 }
 
 fn main() -> Result<()> {
@@ -128,7 +136,10 @@ fn daemon(home: &Home, scan: Duration) -> Result<()> {
     logs::write_idle(&home.logs(), IDLE_LOGS)?;
     let (daemon, _) = start(home)?;
     row("memory with 5,000 idle logs", mebibytes(home::resident_bytes(daemon.id())?));
-    row("appended line to status", format!("{:.1?}", append_events(home, &daemon, STATUS)?.wall));
+    row(
+        "appended line to status",
+        format!("{:.1?}", append_events(home, &daemon, Asking::Fresh)?.wall),
+    );
 
     std::thread::sleep(Duration::from_secs(10));
     let (cpu, written) = (daemon.cpu()?, daemon.written_bytes()?);
@@ -148,8 +159,8 @@ fn growth(options: &Options) -> Result<()> {
         History::new(Bulk::Lean).fill(&home.logs(), |written| written.calls >= calls)?;
         let scans: Vec<_> = (0..options.runs).map(|_| home.scan()).collect::<Result<_>>()?;
         let (daemon, _) = start(&home)?;
-        let taken_in = append_events(&home, &daemon, STATUS_AT_ONCE)?.cpu;
-        let answered = append_events(&home, &daemon, STATUS)?.cpu;
+        let taken_in = append_events(&home, &daemon, Asking::AtOnce)?.cpu;
+        let answered = append_events(&home, &daemon, Asking::Fresh)?.cpu;
         daemon.stop()?;
         Ok((median(scans.iter().map(|run| run.wall)), taken_in, answered))
     };
@@ -172,8 +183,19 @@ fn start(home: &Home) -> Result<(Daemon, Duration)> {
 }
 
 /// The median time until `status` includes a new call, and the daemon's mean CPU time for one.
-fn append_events(home: &Home, daemon: &Daemon, status: &[&str]) -> Result<Usage> {
-    let calls = || Ok::<_, anyhow::Error>(home.ask(status)?["read"]["tool_calls"].as_u64());
+fn append_events(home: &Home, daemon: &Daemon, asking: Asking) -> Result<Usage> {
+    let calls = || -> Result<_> {
+        let status = match asking {
+            Asking::Fresh => home.ask(&["status"])?,
+            Asking::AtOnce => {
+                let request = Request::Status { at_once: true };
+                call_within(PATIENCE, &home.folders().socket(), &request)?
+                    .into_response()?
+                    .read()?
+            }
+        };
+        Ok(status["read"]["tool_calls"].as_u64())
+    };
     let mut history = History::continuing(calls()?.unwrap_or_default());
     let mut session = history.session(&home.logs(), Timestamp::now())?;
     let (mut known, cpu, mut times) = (calls()?, daemon.cpu()?, Vec::new());
@@ -182,7 +204,7 @@ fn append_events(home: &Home, daemon: &Daemon, status: &[&str]) -> Result<Usage>
         session.command()?;
         session.flush()?;
         let mut now_known = calls()?;
-        while status == STATUS_AT_ONCE && now_known == known && began.elapsed() < PATIENCE {
+        while asking == Asking::AtOnce && now_known == known && began.elapsed() < PATIENCE {
             now_known = calls()?;
         }
         times.push(began.elapsed());
