@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use patternd_model::{Step, StepKind};
 
-use super::generalise::without_ids;
 use super::role::is_utility;
+use super::slots::without_ids;
 
 /// One difference. Equal changes in two sessions are the same lesson.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

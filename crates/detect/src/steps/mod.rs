@@ -6,6 +6,7 @@ mod name;
 mod role;
 pub mod safety;
 mod shell;
+mod slots;
 
 use std::sync::Arc;
 

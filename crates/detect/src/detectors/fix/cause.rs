@@ -138,6 +138,21 @@ fn without_position(line: &str) -> &str {
     line.split_once(": ").filter(|(place, _)| is_position(place)).map_or(line, |(_, rest)| rest)
 }
 
+/// Whether `line` holds `word` whole.
+pub(super) fn names(line: &str, word: &str) -> bool {
+    let is_name = |c: char| c.is_alphanumeric() || "-_/.".contains(c);
+    word.len() > 1
+        && line.match_indices(word).any(|(start, _)| {
+            !line[..start].ends_with(is_name) && !line[start + word.len()..].starts_with(is_name)
+        })
+}
+
+/// Whether `line` holds the end of a variable's name, as "cache" does for `PIP_CACHE`.
+pub(super) fn is_hinted_at(variable: &str, line: &str) -> bool {
+    let ending = variable.get(variable.len().saturating_sub(5)..).unwrap_or(variable);
+    line.to_lowercase().contains(&ending.to_lowercase())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,8 @@
 mod advice;
 mod cause;
 mod indentation;
+mod quote;
+mod recovery;
 mod strike;
 mod verdict;
 

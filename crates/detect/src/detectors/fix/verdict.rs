@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use patternd_model::Step;
-
 use super::cause::{self, Cause};
-use super::strike::{Recovery, Strike};
+use super::recovery::Recovery;
+use super::strike::Strike;
 use crate::steps::{Change, Role, identity, role};
 
 /// A linter's rule is worth stating once it has been broken in this many sessions.
@@ -112,12 +111,6 @@ fn remedies(strike: &Strike) -> impl Iterator<Item = Remedy<'_>> {
         let changes = recovery.changes.iter().filter(is_repair).map(Remedy::Change);
         changes.chain(recovery.between.iter().map(|(name, _)| Remedy::Step(name)))
     })
-}
-
-impl Recovery {
-    pub fn step_named(&self, name: &str) -> Option<&Step> {
-        self.between.iter().find(|(own, _)| own == name).map(|(_, step)| step)
-    }
 }
 
 fn sessions(strikes: &[&Strike]) -> usize {

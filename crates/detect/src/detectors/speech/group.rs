@@ -121,74 +121,6 @@ impl Group {
         }
     }
 
-    /// The members from most to least typical: whole orders first, then by what they share with the rest.
-    pub fn typical(&self) -> Vec<&Utterance> {
-        let shares = term_shares(&self.members);
-        let typicality = |each: &Utterance| {
-            let terms: BTreeSet<_> = each.reading.words.iter().map(|word| word.term).collect();
-            let closeness: f64 = terms.iter().map(|term| shares[term].1 - 0.3).sum();
-            let wording = &each.reading.wording;
-            let is_particular = wording
-                .contains(|c: char| c.is_ascii_digit() || "<(\"/".contains(c))
-                || wording
-                    .split(' ')
-                    .any(|word| ["two", "three", "these", "those"].contains(&word))
-                || wording.ends_with(" it") && wording.len() < 16;
-            let mood = match each.reading.mood {
-                Mood::Order
-                    if each.reading.words.iter().any(|word| word.negated)
-                        != self.core.iter().any(|word| word.negated) =>
-                {
-                    0.5
-                }
-                Mood::Order => 1.0,
-                Mood::Fragment => 0.3,
-                _ => 0.0,
-            };
-            let is_outright =
-                matches!(self.key, Key::Objection(term) if each.is_outright_about(term));
-            let bonus = f64::from(u8::from(is_outright)) * 2.0;
-            let is_roundabout = wording.starts_with("get ") || wording.starts_with("have ");
-            let hedges = [" if you ", " if possible", " maybe ", " probably "]
-                .iter()
-                .any(|hedge| wording.contains(hedge));
-            closeness + mood + bonus
-                - f64::from(u8::from(hedges))
-                - 0.2 * f64::from(u8::from(is_roundabout))
-                - f64::from(u8::from(is_particular))
-                - wording.len().abs_diff(28) as f64 / 200.0
-        };
-        let mut rated: Vec<_> =
-            self.members.iter().map(|each| (typicality(each), &**each)).collect();
-        rated.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-        rated.into_iter().map(|(_, each)| each).collect()
-    }
-
-    /// Up to `limit` wordings that differ in more than their filler.
-    pub fn wordings(&self, limit: usize) -> Vec<String> {
-        // A wording with a word that nobody used twice belongs to one occasion.
-        let shares = term_shares(&self.members);
-        let is_repeated = |word: &Word| {
-            word.class == Class::Light || shares[&word.term].1 * self.sessions() as f64 > 1.5
-        };
-        let is_general = |each: &Utterance| match self.is_loose() {
-            true => {
-                self.core.is_empty() || self.fit(each) >= 0.25 && each.reading.mood > Mood::Remark
-            }
-            false => {
-                each.reading.mood != Mood::Complaint && each.reading.words.iter().all(is_repeated)
-            }
-        };
-        let mut seen = BTreeSet::new();
-        let distinct = self.typical().into_iter().filter(|each| {
-            seen.insert(each.reading.words.iter().map(|word| word.term).collect::<Vec<_>>())
-        });
-        let brief = distinct.enumerate().filter(|(rank, each)| {
-            *rank == 0 || each.reading.wording.len() <= 60 && is_general(each)
-        });
-        brief.take(limit).map(|(_, each)| each.reading.wording.clone()).collect()
-    }
-
     /// Fills in what requests and corrections have in common.
     pub fn add_evidence(&self, finding: &mut Finding) {
         finding.members = self.members.iter().map(|each| each.member.clone()).collect();
@@ -228,7 +160,7 @@ pub(super) fn sessions(members: &[Arc<Utterance>]) -> usize {
 }
 
 /// Each term, with the share of the sessions that use it.
-fn term_shares(members: &[Arc<Utterance>]) -> BTreeMap<Term, (Word, f64)> {
+pub(super) fn term_shares(members: &[Arc<Utterance>]) -> BTreeMap<Term, (Word, f64)> {
     let mut users = BTreeMap::<Term, (Word, BTreeSet<&SessionId>)>::new();
     for each in members {
         for word in &each.reading.words {

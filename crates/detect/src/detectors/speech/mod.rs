@@ -9,6 +9,7 @@ mod request;
 mod subjects;
 mod turns;
 mod utterance;
+mod wording;
 
 use std::sync::Arc;
 

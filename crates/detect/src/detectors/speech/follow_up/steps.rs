@@ -22,97 +22,116 @@ pub(super) fn common_steps(
     stretches: &Stretches,
     checkouts: &Checkouts,
 ) -> (Vec<FollowingStep>, Option<usize>) {
-    let mut uses = BTreeMap::<&Arc<str>, Vec<&Step>>::new();
-    let mut turns_with = BTreeMap::<&Arc<str>, usize>::new();
-    let mut working = 0;
-    for session in stretches {
-        let mut latest = BTreeMap::new();
-        for turn in session.iter().copied().flatten().filter(|turn| !turn.steps.is_empty()) {
-            working += 1;
-            for each in &turn.steps {
-                *turns_with.entry(&each.identity).or_default() += 1;
-                if each.role > Role::Looking || !latest.contains_key(&each.identity) {
-                    latest.insert(&each.identity, each.step());
-                }
-            }
-        }
-        latest
-            .into_iter()
-            .for_each(|(identity, step)| uses.entry(identity).or_default().push(step));
-    }
-    let is_own = |identity: &Arc<str>| {
-        let here = turns_with[identity];
-        let elsewhere = turns.with_step.of(identity).saturating_sub(here) as f64
-            / turns.working.saturating_sub(working).max(1) as f64;
-        here as f64 / working as f64 >= LEAST_LIFT * elsewhere
-    };
-    // Everyday steps follow anything, so two sessions out of three prove nothing about them.
-    let is_common = |uses: &[&Step]| {
-        uses.len() == stretches.len()
-            || is_saving(&uses[0].name) && uses.len() > 2 && uses.len() * 4 >= stretches.len()
-            || is_most(uses.len(), stretches.len())
-                && (uses.len() > 2 || role(uses[0]) == Role::Particular)
-    };
-    let mut kept: Vec<_> = uses.into_iter().filter(|(_, uses)| is_common(uses)).collect();
-    let edited = |session: &&Vec<&[Turn]>| {
+    let has_edits = |session: &&Vec<&[Turn]>| {
         session.iter().copied().flatten().any(|turn| turn.first_edit.is_some())
     };
-    let edits = is_most(stretches.iter().filter(edited).count(), stretches.len());
+    let edits = is_most(stretches.iter().filter(has_edits).count(), stretches.len());
     // Without edits there is nothing to save, whatever happened to be unsaved at the time.
-    kept.retain(|(_, uses)| edits || group.has(Term::of("commit")) || !is_saving(&uses[0].name));
-    // Looking around is the agent's own business, unless it is all that the request takes.
-    let acts =
-        kept.iter().any(|(identity, uses)| role(uses[0]) > Role::Looking && is_own(identity));
-    kept.retain(|(_, uses)| role(uses[0]) > Role::Looking || !acts);
-    kept.sort_by_key(|(identity, uses)| Reverse((is_own(identity), uses.len())));
-    kept.truncate(MOST_STEPS);
+    let saves = edits || group.has(Term::of("commit"));
+    let kept = worth_telling(tally(turns, stretches), stretches.len(), saves);
 
-    let identities: Vec<_> =
-        kept.iter().map(|(identity, _)| Some(&***identity)).chain([None]).collect();
-    let mut steps = Vec::new();
-    let mut edits_after = None;
+    let identities: Vec<_> = kept.iter().map(|each| Some(each.identity)).chain([None]).collect();
+    let (mut steps, mut edits_after) = (Vec::new(), None);
     for index in usual_order(&identities, stretches) {
-        let Some((identity, uses)) = kept.get(index) else {
-            edits_after = edits.then_some(steps.len());
-            continue;
-        };
-        // A look at a whole branch also covers the sessions that looked at less.
-        let spans_commits = |step: &&Step| {
-            step.words.iter().any(|word| word.contains("..") && !word.contains("/."))
-        };
-        let wide: Vec<_> = uses.iter().copied().filter(spans_commits).collect();
-        let line = generalise(
-            if role(uses[0]) == Role::Looking && wide.len() > 1 { &wide } else { uses },
-            checkouts,
-        );
-        // A summary is where the agent starts. The changes themselves are what it has to read.
-        let line = if wide.len() > 1 { line.replace(" --stat", "") } else { line };
-        // Building or testing whatever was touched goes without saying.
-        if role(uses[0]) == Role::Stock
-            && !is_own(identity)
-            && !line.contains("git ")
-            && line.contains('<')
-        {
-            continue;
+        match kept.get(index) {
+            Some(each) => steps.extend(each.describe(group, checkouts)),
+            None => edits_after = edits.then_some(steps.len()),
         }
-        steps.push(FollowingStep {
-            name: uses[0].name.clone(),
-            line,
-            role: role(uses[0]),
-            is_own: is_own(identity),
-            is_named: words_in_command(&uses[0].name)
-                .iter()
-                .any(|word| word.is_telling() && group.has(word.term)),
-        });
     }
     (steps, edits_after)
 }
 
-fn is_saving(name: &str) -> bool {
-    name.ends_with("git add") || name.ends_with("git commit")
+/// One step, as each session ran it after the request.
+struct Tallied<'a> {
+    identity: &'a str,
+    uses: Vec<&'a Step>,
+    role: Role,
+    is_own: bool,
 }
 
-/// The indexes of `identities`, by how many of the others each usually precedes. `None` is the first edit.
+fn tally<'a>(turns: &Turns, stretches: &Stretches<'a>) -> Vec<Tallied<'a>> {
+    let mut tallies = BTreeMap::<&Arc<str>, (usize, BTreeMap<usize, &Step>)>::new();
+    let mut working = 0;
+    for (session, stretches) in stretches.iter().enumerate() {
+        for turn in stretches.iter().copied().flatten().filter(|turn| !turn.steps.is_empty()) {
+            working += 1;
+            for each in &turn.steps {
+                let (turns, uses) = tallies.entry(&each.identity).or_default();
+                *turns += 1;
+                if each.role > Role::Looking || !uses.contains_key(&session) {
+                    uses.insert(session, each.step());
+                }
+            }
+        }
+    }
+    let other_work = turns.working.saturating_sub(working).max(1) as f64;
+    let tallied = tallies.into_iter().map(|(identity, (here, uses))| {
+        let elsewhere = turns.with_step.of(identity).saturating_sub(here) as f64 / other_work;
+        let uses: Vec<_> = uses.into_values().collect();
+        let is_own = here as f64 / working as f64 >= LEAST_LIFT * elsewhere;
+        Tallied { identity, role: role(uses[0]), uses, is_own }
+    });
+    tallied.collect()
+}
+
+fn worth_telling(mut steps: Vec<Tallied>, sessions: usize, saves: bool) -> Vec<Tallied> {
+    // Saving often comes a turn too late to be seen, so a quarter of the sessions is enough.
+    let is_saved =
+        |step: &Tallied| step.is_saving() && step.uses.len() > 2 && step.uses.len() * 4 >= sessions;
+    let saves = saves
+        && steps
+            .iter()
+            .any(|step| is_saved(step) || step.is_saving() && step.uses.len() == sessions);
+    steps.retain(|step| match step.uses.len() {
+        uses if step.is_saving() => saves && uses >= sessions.min(2),
+        uses if uses == sessions => true,
+        // Everyday steps follow anything, so two sessions out of three prove nothing about them.
+        uses => is_most(uses, sessions) && (uses > 2 || step.role == Role::Particular),
+    });
+    // Looking around is the agent's own business, unless it is all that the request takes.
+    if steps.iter().any(|step| step.role > Role::Looking && step.is_own) {
+        steps.retain(|step| step.role > Role::Looking);
+    }
+    steps.sort_by_key(|step| Reverse((step.is_own, step.uses.len())));
+    steps.truncate(MOST_STEPS);
+    steps
+}
+
+impl Tallied<'_> {
+    fn is_saving(&self) -> bool {
+        self.identity.ends_with("git add") || self.identity.ends_with("git commit")
+    }
+
+    /// `None` for building or testing whatever was touched, which goes without saying.
+    fn describe(&self, group: &Group, checkouts: &Checkouts) -> Option<FollowingStep> {
+        let (name, line) = (self.uses[0].name.clone(), self.line(checkouts));
+        let is_routine = self.role == Role::Stock && !self.is_own && !name.contains("git ");
+        let is_named =
+            words_in_command(&name).iter().any(|word| word.is_telling() && group.has(word.term));
+        (!is_routine || !line.contains('<')).then_some(FollowingStep {
+            name,
+            line,
+            role: self.role,
+            is_own: self.is_own,
+            is_named,
+        })
+    }
+
+    /// A look at a whole branch covers the sessions that looked at less, or only at its summary.
+    fn line(&self, checkouts: &Checkouts) -> String {
+        let spans_commits = |step: &&Step| {
+            step.words.iter().any(|word| word.contains("..") && !word.contains("/."))
+        };
+        let wide: Vec<_> = self.uses.iter().copied().filter(spans_commits).collect();
+        match self.role == Role::Looking && wide.len() > 1 {
+            true => generalise(&wide, checkouts).replace(" --stat", ""),
+            false => generalise(&self.uses, checkouts),
+        }
+    }
+}
+
+/// The indexes of `identities`, by how many of the others each usually precedes.
+/// `None` stands for the first edit.
 fn usual_order(identities: &[Option<&str>], stretches: &Stretches) -> Vec<usize> {
     let mut lead = vec![vec![0_i32; identities.len()]; identities.len()];
     for stretch in stretches.iter().flatten() {
