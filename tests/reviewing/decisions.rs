@@ -180,3 +180,19 @@ fn an_unknown_id_is_named_with_the_next_step() {
     let _daemon = home.start();
     home.ctl(&["approve", "beef"]).exits(1).says("beef").says("patternctl list");
 }
+
+#[test]
+fn undo_does_not_call_a_file_removed_that_only_lost_its_block() {
+    let home = Home::new();
+    fs::create_dir(home.join(".codex")).unwrap();
+    log_stumbles(&home, &home.project("shop"), "mypy", 3);
+    home.write("shop/AGENTS.md", "Be brief.\n");
+    let _daemon = home.start();
+    let id = home.only_candidate();
+    approve(&home, &id);
+
+    let run = home.ctl(&["undo", &id]).success().says("took its text out of ~/shop/AGENTS.md");
+
+    assert!(!run.mentions("removed ~/shop/AGENTS.md") && run.mentions("removed ~/shop/.claude"));
+    assert_eq!(home.read("shop/AGENTS.md"), "Be brief.\n");
+}

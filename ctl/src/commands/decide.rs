@@ -140,6 +140,7 @@ fn undone(page: &mut Page, decided: &Decided) {
 
 fn removals(page: &mut Page, decided: &Decided) {
     files(page, "removed", &decided.removed);
+    files(page, "took its text out of", &decided.trimmed);
     files(page, "kept, since you edited it:", &decided.kept);
 }
 

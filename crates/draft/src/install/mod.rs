@@ -34,6 +34,8 @@ pub struct Installation {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Undone {
     pub removed: Vec<PathBuf>,
+    /// Still there, without our block.
+    pub trimmed: Vec<PathBuf>,
     /// Edited by hand, and so left in place.
     pub kept: Vec<PathBuf>,
 }
@@ -114,7 +116,12 @@ impl Installation {
                 _ if change.part == Part::Provenance && undone.kept.iter().any(beside) => {}
                 Standing::Current | Standing::Earlier => {
                     change.remove(&self.id)?;
-                    undone.removed.push(change.path.clone());
+                    let list = if change.path.exists() {
+                        &mut undone.trimmed
+                    } else {
+                        &mut undone.removed
+                    };
+                    list.push(change.path.clone());
                 }
             }
             let above = self.bases.iter().filter(|base| change.path.starts_with(base));

@@ -45,7 +45,8 @@ fn each_agent_that_the_user_has_gets_its_files_and_undo_leaves_no_trace() {
         installation.apply().unwrap();
         assert_eq!(home.snapshot(), once);
 
-        assert_eq!(installation.undo().unwrap().removed.len(), expected.len());
+        let undone = installation.undo().unwrap();
+        assert_eq!(undone.removed.len() + undone.trimmed.len(), expected.len());
         assert_eq!(installation.undo().unwrap(), Undone::default());
         assert_eq!(home.snapshot(), before);
     }

@@ -28,6 +28,8 @@ pub(crate) enum Chore {
 pub(crate) struct Done {
     pub written: Vec<PathBuf>,
     pub removed: Vec<PathBuf>,
+    /// Still there, without our block.
+    pub trimmed: Vec<PathBuf>,
     /// Left in place, because the user had edited them.
     pub kept: Vec<PathBuf>,
 }
@@ -43,6 +45,7 @@ impl Chore {
             (Self::Uninstall(installation), _) => {
                 let undone = installation.undo()?;
                 done.removed.extend(undone.removed);
+                done.trimmed.extend(undone.trimmed);
                 done.kept.extend(undone.kept);
             }
             (Self::JournalApproval(draft), Some(journal)) => {

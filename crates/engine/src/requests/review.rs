@@ -97,6 +97,13 @@ impl Engine {
         entry.apply_decision();
         let (id, review, deferrals) = (entry.id().clone(), entry.pattern.review, entry.deferrals);
         let done = self.decide([entry].into_iter().chain(others).collect())?;
-        Ok(Decided { id, review, deferrals, removed: done.removed, kept: done.kept })
+        Ok(Decided {
+            id,
+            review,
+            deferrals,
+            removed: done.removed,
+            trimmed: done.trimmed,
+            kept: done.kept,
+        })
     }
 }

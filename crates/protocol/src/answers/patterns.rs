@@ -82,8 +82,10 @@ pub struct Decided {
     pub id: PatternId,
     pub review: Review,
     pub deferrals: u32,
-    /// Files that were deleted, or that lost their block.
+    /// Files that were deleted.
     pub removed: Vec<PathBuf>,
+    /// Files that lost our block, and stay.
+    pub trimmed: Vec<PathBuf>,
     /// Files left in place because the user had edited them.
     pub kept: Vec<PathBuf>,
 }
