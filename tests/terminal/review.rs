@@ -171,3 +171,16 @@ fn new_evidence_for_a_skill_is_shown_as_a_diff_and_applied_only_on_request() {
     home.ctl_with_input(&["review"], "u\n").success().says("1 updated");
     assert!(installed().contains("just tag"));
 }
+
+#[test]
+fn without_a_terminal_or_an_editor_edit_explains_and_starts_nothing() {
+    let mut home = Home::new();
+    home.log_candidate("shop");
+    home.script("bin/vi", ": > vi-ran");
+    let _daemon = home.start();
+    home.set_variable("PATH", home.join("bin"));
+
+    home.ctl(&["edit", &home.only_candidate()]).exits(1).says("needs a terminal").says("EDITOR");
+
+    assert!(!home.join("vi-ran").exists());
+}
