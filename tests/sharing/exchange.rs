@@ -111,3 +111,25 @@ fn a_local_only_project_neither_exports_nor_imports() {
     home.write("all.md", run.stdout);
     home.ctl(&["import", "all.md", "--project", "vault"]).exits(1).says("local-only");
 }
+
+#[test]
+fn export_and_report_replace_only_their_own_files_unless_told_to() {
+    let home = Home::new();
+    home.log_candidate("shop");
+    let _daemon = home.start();
+    for command in [&["export"][..], &["report", "--output"]] {
+        let run = |rest: &[&str]| home.ctl(&[command, rest].concat());
+        home.write("AGENTS.md", "Be brief.\n");
+        run(&["AGENTS.md"]).exits(1).says("not an earlier").says("--yes");
+        assert_eq!(home.read("AGENTS.md"), "Be brief.\n");
+
+        run(&["AGENTS.md", "--yes"]).success();
+        assert!(home.read("AGENTS.md").contains("patternd"));
+        run(&["AGENTS.md"]).success();
+        home.write("AGENTS.md", "");
+        run(&["AGENTS.md"]).success();
+
+        run(&["missing/out"]).exits(1).says("no folder ~/missing");
+        assert!(!home.join("missing").exists());
+    }
+}

@@ -13,6 +13,7 @@ mod instincts;
 mod integrate;
 mod learn;
 mod list;
+mod output_file;
 mod patterns;
 mod reading;
 mod report;

@@ -6,17 +6,24 @@ mod prose;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use jiff::Timestamp;
-use patternd_model::files::write_atomically;
 use patternd_model::{Review, Scope};
 use patternd_protocol::{Instincts, Listing, Request, Shown, Status};
 
+use super::output_file::Output;
 use crate::context::{Context, absolute};
 use crate::terminal::{print_raw, words};
 
 /// More would not be read, and each costs a request.
 const MOST_CANDIDATES: usize = 50;
+
+const REPORT: Output = Output {
+    name: "report",
+    is_earlier: |text| {
+        text.starts_with("<!DOCTYPE") && text.contains("<title>patternd report</title>")
+    },
+};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -28,6 +35,9 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(long, short, value_name = "FILE", default_value = "patternd-report.html")]
         output: PathBuf,
+        /// Replace FILE even if it is not an earlier report
+        #[arg(long, short)]
+        yes: bool,
     },
 }
 
@@ -45,7 +55,7 @@ struct Report {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Self::Report { output } = self;
+        let Self::Report { output, yes } = self;
         let html = page::render(&Report::gather(context)?).into_string();
         if output == Path::new("-") {
             return match context.json {
@@ -54,8 +64,7 @@ impl Command {
             };
         }
         let path = absolute(&output)?;
-        write_atomically(&path, html.as_bytes())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        REPORT.write(&path, &html, yes)?;
         context.print(&serde_json::json!({ "path": path }), |page, _| {
             page.unwrapped(format!("Wrote {}", words::path(&path)));
         })

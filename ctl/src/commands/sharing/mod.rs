@@ -5,15 +5,24 @@ mod sync;
 use std::env::current_dir;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use patternd_model::Domain;
-use patternd_model::files::write_atomically;
 use patternd_model::text::count;
 use patternd_protocol::sharing::{Exported, Imported, Request};
 
+use super::output_file::Output;
 use super::patterns;
 use crate::context::{Context, absolute};
 use crate::terminal::{Page, print_raw, words};
+
+const EXPORT: Output = Output {
+    name: "export",
+    is_earlier: |text| {
+        let heading = text.lines().next().and_then(|line| line.strip_prefix("# "));
+        let words = heading.and_then(|it| it.strip_prefix(|c: char| c.is_ascii_digit()));
+        words.is_some_and(|it| it.contains(" instinct") && it.ends_with(" from patternd"))
+    },
+};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -49,6 +58,9 @@ pub struct Export {
     /// Only what you have approved
     #[arg(long)]
     approved: bool,
+    /// Replace FILE even if it is not an earlier export
+    #[arg(long, short)]
+    yes: bool,
 }
 
 #[derive(clap::Args)]
@@ -75,15 +87,15 @@ impl Command {
 
 impl Export {
     fn run(self, context: &Context) -> Result<()> {
-        let Self { file, project, domain, min_confidence, approved } = self;
+        let Self { file, project, domain, min_confidence, approved, yes } = self;
         let project = project.as_deref().map(absolute).transpose()?;
         let mut exported: Exported =
             context.ask(Request::Export { project, domain, min_confidence, approved })?;
         if let Some(file) = file.filter(|file| file != Path::new("-")) {
             let text = exported.text.take().unwrap_or_default();
-            write_atomically(&file, text.as_bytes())
-                .with_context(|| format!("cannot write {}", file.display()))?;
-            exported.path = Some(absolute(&file)?);
+            let path = absolute(&file)?;
+            EXPORT.write(&path, &text, yes)?;
+            exported.path = Some(path);
         } else if !context.json {
             withheld(&mut Page::default(), exported.withheld).print_aside();
             return Ok(print_raw(exported.text.unwrap_or_default())?);
