@@ -193,3 +193,12 @@ fn a_missing_folder_or_a_bad_setting_is_named() {
     log_routine(&home, &home.project("blog"));
     home.ctl(&["discover"]).success().says("similarity_threshold").says("just smoke");
 }
+
+#[test]
+fn with_no_session_at_all_it_says_where_it_looked_and_to_name_watched_paths() {
+    let home = Home::new();
+
+    let run = home.ctl(&["discover"]).success().says(".claude").says("discover PATH");
+    assert!(run.mentions("Watched paths") && !run.mentions("--days"));
+    home.ctl(&["analyze", "session"]).exits(1).says(".claude").says("watched").says("--logs PATH");
+}

@@ -30,13 +30,17 @@ pub fn agents(sources: &[Source]) -> Option<String> {
     (!files.is_empty()).then(|| series(&files.iter().map(name).collect::<Vec<_>>(), "and"))
 }
 
-pub fn no_logs(page: &mut Page, sources: &[Source]) {
-    page.line("No agent logs were found. These places were searched:");
+pub fn places<'a>(page: &'a mut Page, sources: &[Source]) -> &'a mut Page {
     let mut table = Table::new([Column::Left(""), Column::Wrapping("")]);
     for source in sources {
         table.row([dim(format!("  {}", source.name)), plain(words::path(&source.path))]);
     }
-    page.table(&table).gap().say(
+    page.table(&table)
+}
+
+pub fn no_logs(page: &mut Page, sources: &[Source]) {
+    page.line("No agent logs were found. These places were searched:");
+    places(page, sources).gap().say(
         "If yours are elsewhere, `patternctl scan PATH` reads them once, and \
          `patternctl watch PATH` adds them for good.",
     );

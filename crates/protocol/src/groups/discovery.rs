@@ -6,7 +6,7 @@ use std::str::FromStr;
 use patternd_model::{Level, ProjectRoot, RepeatedSequence, SequenceCluster, Similarity};
 use serde::{Deserialize, Serialize};
 
-use crate::Now;
+use crate::{Now, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "command", rename_all = "snake_case")]
@@ -81,6 +81,9 @@ pub struct Discovered {
     pub clusters: Vec<SequenceCluster>,
     /// The projects that were active within their lookback, busiest first.
     pub projects: Vec<Searched>,
+    /// Where logs were looked for. Present only when no session was read at all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sources: Option<Vec<Source>>,
     pub warnings: Vec<String>,
 }
 

@@ -8,6 +8,7 @@ use patternd_model::{Level, RepeatedSequence, SequenceCluster, Similarity};
 use patternd_protocol::Now;
 use patternd_protocol::discovery::{Discover, Discovered, Epsilon, Request, Searched};
 
+use crate::commands::reading;
 use crate::context::{Context, absolute};
 use crate::terminal::{Column, Page, Table, Text, code, dim, markdown, plain, warn, words};
 
@@ -70,12 +71,21 @@ impl Arguments {
     }
 
     fn describe(&self, page: &mut Page, found: &Discovered) {
+        if let Some(sources) = &found.sources {
+            page.line("No session was found. These places were searched:");
+            reading::places(page, sources).gap().say(
+                "Watched paths are not read. Name them, or any other logs: `patternctl discover PATH`.");
+            return;
+        }
         if found.sequences.is_empty() && found.clusters.is_empty() {
             let sessions: u32 = found.projects.iter().map(|searched| searched.sessions).sum();
             page.say(format!(
                 "Nothing repeats in {}. `--days` looks further back, and `--now latest` reads old logs as if they were new.",
                 count(sessions, "recent session")
             ));
+            if self.paths.is_empty() {
+                page.say("Watched paths are read only when given as PATH.");
+            }
             return;
         }
         let hidden: usize =

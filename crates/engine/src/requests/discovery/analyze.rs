@@ -16,6 +16,14 @@ pub(super) fn session(
     paths: &[PathBuf],
 ) -> Result<SessionAnalysis, Error> {
     let mut reading = Reading::of(folders, paths, Some(Now::Latest))?;
+    if reading.newest_event.is_none() {
+        let places: String =
+            reading.sources.iter().map(|it| format!("\n  {}", it.path.display())).collect();
+        let message = format!(
+            "no session was found in:{places}\nwatched paths are not read; give each as --logs PATH"
+        );
+        return Err(Error::new(ErrorCode::NotFound, message));
+    }
     let evidence = reading.pipeline.detection.evidence();
     let mut all: Vec<(&Project, &Session)> = evidence
         .projects()
@@ -47,7 +55,7 @@ pub(super) fn session(
             .map_or("no session was found".into(), |it| format!("no session starts with {it:?}"));
         Error::new(
             ErrorCode::NotFound,
-            format!("{wanted}; if its log is old or lies elsewhere, name it with --logs"),
+            format!("{wanted}; if its log is old, watched or lies elsewhere, name it with --logs"),
         )
     })
 }

@@ -20,20 +20,29 @@ use crate::pipeline::{Projects, Reading};
 const OWN_SETTINGS: [&str; 2] = ["integration.json", "auto-skill.local.md"];
 
 pub(super) fn discover(folders: &Folders, request: &Discover) -> Result<Discovered, Error> {
-    let Reading { mut pipeline, now, warnings, .. } =
+    let Reading { mut pipeline, now, warnings, newest_event, sources } =
         Reading::of(folders, &request.paths, request.now)?;
+    let sources = newest_event.is_none().then_some(sources);
     let (evidence, projects) = (pipeline.detection.evidence(), &pipeline.projects);
     let chosen: Vec<&Project> = match &request.project {
         None => evidence.projects().collect(),
+        Some(_) if sources.is_some() => Vec::new(),
         Some(folder) => vec![project_around(evidence, folder).ok_or_else(|| {
-            let message = format!("no session is known in {}; check the path", folder.display());
+            let message = format!(
+                "no session is known in {}; check the path, and give watched logs as PATH",
+                folder.display()
+            );
             Error::new(ErrorCode::NotFound, message)
         })?],
     };
 
     let warnings = warnings.iter().map(|it| format!("{}; {}", it.message, it.remedy)).collect();
-    let mut search =
-        Search { request, projects, now, found: Discovered { warnings, ..Default::default() } };
+    let mut search = Search {
+        request,
+        projects,
+        now,
+        found: Discovered { warnings, sources, ..Default::default() },
+    };
     let mut faults = Vec::new();
     for project in chosen {
         let files = projects.files(project.root());
