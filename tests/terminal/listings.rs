@@ -106,3 +106,24 @@ fn watch_takes_a_path_relative_to_the_shell() {
     home.ctl(&["status"]).success().says("1 log in ~/old logs");
     home.ctl(&["unwatch", "shop/../old logs"]).success().says("No longer watching");
 }
+
+#[test]
+fn only_the_best_first_strikes_are_printed_and_the_rest_counted() {
+    let home = Home::new();
+    for letter in 'a'..='t' {
+        let mut session = Transcript::claude(home.project("shop"), hours_ago(2));
+        let (tool, variable) = (format!("{letter}tool"), format!("{}_KIT", letter.to_uppercase()));
+        session.shell_failed(&tool, &format!("error: {variable} is not set"));
+        home.log(session.shell(&format!("{variable}=on {tool}")));
+    }
+    let _daemon = home.start();
+    let rows =
+        |text: &str| text.lines().filter(|it| it.split_whitespace().nth(1) == Some("fix")).count();
+
+    for command in ["list", "scan"] {
+        let total = home.json(&[command, "--all"])["patterns"].as_array().unwrap().len();
+        let run = home.ctl(&[command, "--all"]).success().says("--json");
+        assert_eq!(rows(&run.says(&format!("And {} more", total - 15)).stdout), 15);
+    }
+    assert_eq!(rows(&home.ctl(&["list", "--all", "--kind=fix"]).success().stdout), 20);
+}

@@ -12,6 +12,11 @@ use super::{patterns, reading};
 use crate::context::{Context, absolute};
 use crate::terminal::Page;
 
+/// Real logs hold hundreds of no-pattern results.
+const MOST_FIRST_STRIKES: usize = 15;
+/// The actionability from which a fix names a remedy.
+const HAS_REMEDY: u8 = 3;
+
 /// List the candidates, best first
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  patternctl list --kind fix --project .")]
@@ -19,7 +24,7 @@ pub struct List {
     /// Add every other pattern: decided, not yet a candidate, or seen once
     #[arg(long)]
     all: bool,
-    /// Only patterns of this kind
+    /// Only patterns of this kind; with --all, every one of them
     #[arg(long, value_parser = kind_parser())]
     kind: Option<Kind>,
     /// Only patterns of the project around this folder
@@ -49,7 +54,8 @@ impl List {
                 }
                 (None, _) => patterns::table(page, &listing.candidates),
             }
-            other_patterns(page, listing.patterns.as_deref().unwrap_or_default());
+            let see_rest = self.kind.is_none().then_some("`--kind KIND` or `--json`");
+            other_patterns(page, listing.patterns.as_deref().unwrap_or_default(), see_rest);
             if !listing.candidates.is_empty() {
                 let candidates = count(listing.candidates.len(), "candidate");
                 page.gap().say(format!("{candidates}. Next: `patternctl review`"));
@@ -76,7 +82,8 @@ pub fn empty_queue(page: &mut Page, status: &Status) {
 }
 
 /// Every pattern that is not in the queue, by why it is not.
-pub fn other_patterns(page: &mut Page, all: &[Pattern]) {
+/// Given the options that show the rest, it prints only the best no-pattern results.
+pub fn other_patterns(page: &mut Page, all: &[Pattern], see_rest: Option<&str>) {
     let section_of = |pattern: &Pattern| match pattern.review {
         Review::Pending | Review::Deferred => None,
         Review::Approved => Some("Approved"),
@@ -90,12 +97,26 @@ pub fn other_patterns(page: &mut Page, all: &[Pattern]) {
         let order = (pattern.review == Review::None, pattern.below_threshold);
         sections.entry((order, title)).or_default().push(pattern);
     }
-    for ((_, title), members) in sections {
+    for ((order, title), mut members) in sections {
         page.heading(format!("{title} ({})", members.len()));
+        let mut rest = 0;
+        if order == (true, true) {
+            members.sort_by_key(|pattern| !teaches_at_once(pattern));
+            rest = see_rest.map_or(0, |_| members.len().saturating_sub(MOST_FIRST_STRIKES));
+            members.truncate(members.len() - rest);
+        }
         patterns::table_with(page, members, |pattern| {
             let why =
                 if pattern.review == Review::None { &pattern.rationale } else { &pattern.saved };
             patterns::dotted([patterns::short_place(pattern).as_str(), why])
         });
+        if let Some(options) = see_rest.filter(|_| rest > 0) {
+            page.gap().say(format!("And {rest} more, which {options} shows."));
+        }
     }
+}
+
+fn teaches_at_once(pattern: &Pattern) -> bool {
+    pattern.kind == Kind::Correction
+        || pattern.kind == Kind::Fix && pattern.gate.actionability.score >= HAS_REMEDY
 }

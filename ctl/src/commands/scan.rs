@@ -52,7 +52,11 @@ impl Scan {
         for (index, candidate) in listing.candidates.iter().enumerate() {
             patterns::entry(page, index + 1, candidate);
         }
-        list::other_patterns(page, listing.patterns.as_deref().unwrap_or_default());
+        list::other_patterns(
+            page,
+            listing.patterns.as_deref().unwrap_or_default(),
+            Some("`--json`"),
+        );
         page.gap();
         if listing.candidates.is_empty() {
             return self.explain_nothing(page, listing.newest_event, context);
