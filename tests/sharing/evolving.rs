@@ -115,3 +115,16 @@ fn any_one_instinct_can_be_promoted_by_its_id() {
     assert!(proposed(&home, &["promote"]).is_empty());
     assert_eq!(global(&home), promotion);
 }
+
+#[test]
+fn the_queue_tells_a_promotion_from_its_members() {
+    let home = Home::new();
+    log_fix(&home, "shop", "pytest", "uv run");
+    log_fix(&home, "blog", "pytest", "uv run");
+    let _daemon = home.start();
+    let settles = format!("approving {} settles this too", &text(&global(&home)[0], "id")[..8]);
+
+    let run = home.ctl(&["list"]).success().says("In all projects:").says(&settles);
+
+    run.says("Only in ~/shop:").says("Only in ~/blog:");
+}

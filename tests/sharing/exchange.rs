@@ -133,3 +133,37 @@ fn export_and_report_replace_only_their_own_files_unless_told_to() {
         assert!(!home.join("missing").exists());
     }
 }
+
+fn signing(id: &str, scope: &str) -> String {
+    let file = instinct(id, "git", "when committing", "Sign it.");
+    file.replace("domain:", &format!("scope: {scope}\ndomain:"))
+}
+
+#[test]
+fn a_lesson_that_a_file_repeats_is_queued_once() {
+    let home = Home::new();
+    home.project("shop");
+    home.write(
+        "a.md",
+        [signing("a", "project"), signing("b", "global"), signing("c", "project")].concat(),
+    );
+    let _daemon = home.start();
+
+    let run = home.ctl(&["import", "a.md", "--project", "shop"]).success();
+
+    assert!(!run.says("Queued 1 candidate").says("2 instincts that another").mentions("Already"));
+    assert_eq!(home.candidates()[0]["scope"], "global");
+}
+
+#[test]
+fn an_import_into_an_excluded_project_names_the_setting() {
+    let home = Home::new();
+    home.project("clients/shop");
+    home.configure("exclude = ['~/clients/*']");
+    home.write("a.md", signing("a", "project"));
+    let _daemon = home.start();
+
+    let run = home.ctl(&["import", "a.md", "--project", "clients/shop"]).success();
+
+    assert!(!run.says("exclude").mentions("local-only"));
+}

@@ -1,5 +1,7 @@
 //! How patterns look, wherever they are printed.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use patternd_model::text::count;
 use patternd_model::{Excerpt, Form, Pattern, PatternId, Review, Scope};
 use patternd_protocol::{Outcome, Verdict};
@@ -18,9 +20,22 @@ pub fn short_id(id: &PatternId) -> &str {
 
 /// A row for each: what it proposes, where, and what it would have saved.
 pub fn table<'a>(page: &mut Page, patterns: impl IntoIterator<Item = &'a Pattern>) {
-    table_with(page, patterns, |pattern| {
+    let patterns: Vec<_> = patterns.into_iter().collect();
+    let global = patterns.iter().filter(|pattern| pattern.scope == Scope::Global);
+    // A promotion's `merged` lines each start with a member's id.
+    let promotions: BTreeMap<_, _> = global
+        .flat_map(|it| it.merged.iter().filter_map(|line| Some((line.split_once(' ')?.0, &it.id))))
+        .collect();
+    table_with(page, patterns.iter().copied(), |pattern| {
+        let promotion = promotions.get(pattern.id.as_str());
+        let settled = promotion.map(|id| format!("approving {} settles this too", short_id(id)));
         let deferred = (pattern.review == Review::Deferred).then_some("deferred");
-        dotted([deferred.unwrap_or_default(), &short_place(pattern), &pattern.saved])
+        dotted([
+            deferred.unwrap_or_default(),
+            &short_place(pattern),
+            &pattern.saved,
+            &settled.unwrap_or_default(),
+        ])
     });
 }
 
@@ -36,13 +51,24 @@ pub fn table_with<'a>(
         Column::Right("CONF"),
         Column::Wrapping("TITLE"),
     ];
+    let patterns: Vec<_> = patterns.into_iter().collect();
+    let mut places = BTreeMap::<_, BTreeSet<_>>::new();
+    for pattern in &patterns {
+        places.entry(&pattern.title).or_default().insert(place(pattern));
+    }
     let mut table = Table::new(columns);
     for pattern in patterns {
+        // One lesson can wait in several projects, and as their promotion.
+        let lead = match pattern.scope {
+            _ if places[&pattern.title].len() == 1 => String::new(),
+            Scope::Global => "In all projects: ".into(),
+            Scope::Project => format!("Only in {}: ", short_place(pattern)),
+        };
         table.row([
             code(short_id(&pattern.id)),
             plain(pattern.kind),
             plain(format!("{:.2}", pattern.confidence)),
-            markdown(&pattern.title) + "\n" + dim(remark(pattern)),
+            plain(lead) + markdown(&pattern.title) + "\n" + dim(remark(pattern)),
         ]);
     }
     page.table(&table);

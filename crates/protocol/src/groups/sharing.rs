@@ -54,6 +54,10 @@ pub struct Imported {
     pub candidates: Vec<Pattern>,
     /// Instincts that were here already.
     pub unchanged: usize,
-    /// Instincts left out because their project is `local-only` or excluded.
+    /// Instincts that another one in the file covers.
+    pub repeated: usize,
+    /// Instincts left out because their project is `local-only`.
     pub withheld: usize,
+    /// Instincts left out because of the `exclude` setting.
+    pub excluded: usize,
 }

@@ -131,6 +131,14 @@ impl Import {
             if imported.unchanged > 0 {
                 page.say(format!("Already here: {}.", count(imported.unchanged, "instinct")));
             }
+            for (instincts, why) in [
+                (imported.repeated, "that another in the file covers"),
+                (imported.excluded, "of projects in your `exclude` setting"),
+            ] {
+                if instincts > 0 {
+                    page.say(format!("Left out: {} {why}.", count(instincts, "instinct")));
+                }
+            }
             withheld(page, imported.withheld);
         })
     }

@@ -44,28 +44,44 @@ impl Engine {
             (project, entry.action(), entry.pattern.steps.clone())
         };
         let settled = self.ledger.entries().filter(|entry| entry.pattern.review != Review::None);
-        let mut lessons: BTreeSet<_> = settled.map(lesson).collect();
+        let lessons: BTreeSet<_> = settled.map(lesson).collect();
+        let in_force: BTreeSet<_> =
+            self.ledger.entries().filter(|it| it.is_instinct()).map(lesson).collect();
 
-        let mut imported = Imported::default();
-        let mut entries = BTreeMap::new();
+        let mut arrivals = Vec::new();
         for shared in instincts {
             let line = shared.line;
             let entry = candidate(shared, &homes, &file_name, now)
                 .map_err(|refusal| refuse(Unreadable::Line(line, refusal.to_string())))?;
+            arrivals.push(entry);
+        }
+        // A global instinct makes a project's copy of it needless.
+        arrivals.sort_by_key(|entry| entry.pattern.scope != Scope::Global);
+
+        let mut imported = Imported::default();
+        let (mut entries, mut in_file) = (BTreeMap::new(), BTreeSet::new());
+        for entry in arrivals {
             let root = &entry.pattern.project;
-            if self.refuse_local_only(root).is_err()
-                || self.pipeline.projects.excludes(&Place::default(), root)
-            {
+            if self.pipeline.projects.excludes(&Place::default(), root) {
+                imported.excluded += 1;
+                continue;
+            }
+            if self.refuse_local_only(root).is_err() {
                 imported.withheld += 1;
                 continue;
             }
-            let is_new_lesson = lessons.insert(lesson(&entry));
+            let own = lesson(&entry);
+            let global = (None, own.1.clone(), own.2.clone());
+            let is_here = lessons.contains(&own) || in_force.contains(&global);
+            let is_repeat = in_file.contains(&global) || !in_file.insert(own);
             let is_news = match entries.get(entry.id()).or(self.ledger.get(entry.id())) {
                 Some(known) => gives_way(known, &entry),
-                None => is_new_lesson,
+                None => !is_here && !is_repeat,
             };
             if is_news {
                 entries.insert(entry.id().clone(), entry);
+            } else if !is_here && (is_repeat || entries.contains_key(entry.id())) {
+                imported.repeated += 1;
             } else {
                 imported.unchanged += 1;
             }
