@@ -77,3 +77,22 @@ fn without_a_session_it_says_how_to_name_one() {
     learn_in(&home, "shop", &[]).exits(1).says("--session");
     learn_in(&home, "shop", &["--session", "nothing"]).exits(1).says("no session");
 }
+
+#[test]
+fn only_the_best_three_with_a_remedy_are_queued_and_eval_shows_the_rest() {
+    let home = Home::new();
+    let mut session = Transcript::claude(home.project("shop"), hours_ago(2));
+    for tool in ["mypy", "ruff", "black", "isort"] {
+        session
+            .shell_failed(&format!("{tool} --check"), &format!("zsh: command not found: {tool}"));
+        session.shell(&format!("uv run {tool} --check"));
+    }
+    home.log(session.shell_failed("render page", "error: the theme cannot be loaded"));
+    let _daemon = home.start();
+
+    let run = learn_in(&home, "shop", &[]).success().says("3 candidates queued");
+
+    assert!(!run.mentions("No remedy") && !run.mentions("Not queued"));
+    learn_in(&home, "shop", &["--eval"]).success().says("Not queued").says("actionability");
+    assert_eq!(home.candidates().len(), 3);
+}

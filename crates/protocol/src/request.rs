@@ -58,12 +58,7 @@ pub enum Request {
     /// [`Instincts`](crate::Instincts).
     Instincts { project: Option<PathBuf> },
     /// [`Learned`](crate::Learned). Without a session: the latest in the project around `folder`.
-    Learn {
-        session: Option<String>,
-        folder: PathBuf,
-        #[serde(default)]
-        eval: bool,
-    },
+    Learn { session: Option<String>, folder: PathBuf },
     /// [`Switched`](crate::Switched). Without a project: everywhere.
     Enable { project: Option<PathBuf> },
     /// [`Switched`](crate::Switched). Without a project: everywhere.

@@ -17,7 +17,7 @@ pub struct Learn {
     /// The session's id, or the start of it [default: this project's latest]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
-    /// Queue only what passes the gate, and show its three scores
+    /// Also show the gate's three marks, and the lessons that were declined
     #[arg(long)]
     eval: bool,
 }
@@ -26,7 +26,7 @@ impl Learn {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self { session, eval } = self;
         let folder = absolute(Path::new("."))?;
-        let learned = context.ask(Request::Learn { session, folder, eval })?;
+        let learned = context.ask(Request::Learn { session, folder })?;
         context.print(&learned, |page, learned| describe(page, learned, eval))
     }
 }
@@ -37,8 +37,13 @@ fn describe(page: &mut Page, learned: &Learned, eval: bool) {
         page.line(format!("Session {session} holds no correction, fix or request to learn from."));
         return;
     }
+    if learned.candidates.is_empty() && !eval {
+        page.say(format!("Nothing in session {session} is worth queueing. `--eval` shows why."));
+        return;
+    }
+    let declined = learned.declined.iter().filter(|_| eval);
     page.line(format!("From session {session}:"));
-    for (index, pattern) in learned.candidates.iter().chain(&learned.declined).enumerate() {
+    for (index, pattern) in learned.candidates.iter().chain(declined).enumerate() {
         if index == learned.candidates.len() {
             page.heading("Not queued");
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use patternd_detect::Project;
-use patternd_model::{Detected, Review, SessionId};
+use patternd_model::{Review, SessionId};
 use patternd_protocol::Learned;
 
 use super::erasing::find_session;
@@ -12,16 +12,10 @@ use crate::failure::{Failure, Result};
 use crate::ledger::{Basis, Entry, Ledger};
 
 /// More than this from one session would be noise. The best come first.
-const MOST_QUEUED: usize = 5;
+const MOST_QUEUED: usize = 3;
 
 impl Engine {
-    /// With `eval`, the gate's three marks decide what is queued.
-    pub(super) fn learn(
-        &mut self,
-        session: Option<String>,
-        folder: &Path,
-        eval: bool,
-    ) -> Result<Learned> {
+    pub(super) fn learn(&mut self, session: Option<String>, folder: &Path) -> Result<Learned> {
         let (session, now) = (self.session_to_learn(session, folder)?, self.now());
         let projects = &self.pipeline.projects;
         let mut found =
@@ -32,9 +26,14 @@ impl Engine {
         let (mut queued, mut declined) = (Vec::<Entry>::new(), Vec::new());
         for (mut detected, known) in found.into_iter().zip(known) {
             let known = known.and_then(|id| self.ledger.get(&id));
+            let title = &known.map_or(&detected.pattern, |entry| &entry.pattern).title;
             if let Some(decided) = known.filter(|entry| entry.decision.is_some()) {
                 declined.push(decided.pattern.clone());
-            } else if !is_worth_queueing(&detected, eval) {
+            } else if detected.pattern.review != Review::Pending {
+                declined.push(detected.pattern);
+            } else if queued.iter().any(|entry| entry.pattern.title == *title) {
+                detected.pattern.review = Review::None;
+                detected.pattern.rationale = "A better lesson has the same title.".into();
                 declined.push(detected.pattern);
             } else if queued.len() == MOST_QUEUED {
                 detected.pattern.review = Review::None;
@@ -81,14 +80,4 @@ impl Engine {
             ))
         })
     }
-}
-
-/// Without `eval`, low marks are no bar. Any other objection, such as an unsafe step, still is.
-fn is_worth_queueing(detected: &Detected, eval: bool) -> bool {
-    let pattern = &detected.pattern;
-    let marks = [&pattern.gate.specificity, &pattern.gate.actionability, &pattern.gate.scope_fit];
-    let is_objection = |mark: &&patternd_model::Mark| {
-        !mark.reason.is_empty() && pattern.rationale.contains(&mark.reason)
-    };
-    pattern.review == Review::Pending || !eval && marks.iter().any(is_objection)
 }

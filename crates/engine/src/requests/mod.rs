@@ -120,7 +120,7 @@ impl Engine {
             Request::Watch { path } => encode(self.watch(&path)?),
             Request::Unwatch { path } => encode(self.unwatch(&path)?),
             Request::Instincts { project } => encode(self.instincts(project.as_deref())),
-            Request::Learn { session, folder, eval } => encode(self.learn(session, &folder, eval)?),
+            Request::Learn { session, folder } => encode(self.learn(session, &folder)?),
             Request::Enable { project } => encode(self.switch(true, project)?),
             Request::Disable { project } => encode(self.switch(false, project)?),
             Request::Forget { project, session } => encode(self.forget(project, session)?),

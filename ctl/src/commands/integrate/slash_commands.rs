@@ -40,7 +40,7 @@ pub const ALL: &[SlashCommand] = &[
     },
     SlashCommand {
         name: "learn-eval",
-        description: "Draft from this session only what passes the quality gate",
+        description: "Draft from this session, and show how each lesson was marked",
         allowed: &["learn", "show"],
         steps: "\
 1. Run `patternctl learn --eval --session ${CLAUDE_SESSION_ID}`, and report each lesson's three
