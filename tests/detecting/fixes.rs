@@ -155,6 +155,9 @@ fn forcing_or_skipping_a_check_is_never_proposed() {
             .shell_failed("git commit -m 'a b'", "error: pre-commit hook declined")
             .shell("git commit --no-verify -m 'a b'");
         session
+            .shell_failed("npm i -g zx", "npm error EACCES: permission denied, mkdir")
+            .shell("sudo npm i -g zx");
+        session
             .shell_failed("make site", "error: the tree is dirty")
             .shell("git reset --hard")
             .shell("make site")

@@ -43,7 +43,7 @@ fn a_request_carries_its_remarks_and_known_failures() {
     });
     let skill = history.only_candidate();
     assert_holds(&skill["notes"], "pass `--region`, as in `shipit up --region eu`");
-    assert_holds(&skill["notes"], "Always tell the user the preview address.");
+    assert_holds(&skill["notes"], "always tell me the preview address");
 }
 
 #[test]

@@ -49,7 +49,11 @@ fn corrections_are_found_in_other_languages_with_valid_names() {
     ] {
         let rule = History::new()
             .thrice(|session| {
-                session.prompt("no worries, carry on").prompt("这样可以吗？").prompt(objection)
+                session
+                    .prompt("no rush, looks good")
+                    .prompt("no worries, carry on")
+                    .prompt("这样可以吗？")
+                    .prompt(objection)
             })
             .only_candidate();
         assert_eq!(rule["kind"], "correction", "{objection}");
@@ -65,13 +69,17 @@ fn corrections_are_found_in_other_languages_with_valid_names() {
 
 #[test]
 fn a_later_opposite_cancels_a_rule_and_is_shown() {
-    let history = History::new();
-    history
-        .each(&["use yarn", "use yarn", "stop using yarn"], Transcript::prompt)
-        .proposes_nothing();
-    let pattern = &history.patterns()[0];
-    assert_holds(&pattern["rationale"], "conflicts with what you said later");
-    assert_eq!(pattern["contradictions"][0]["excerpt"], "stop using yarn");
+    for (rule, reversal) in [
+        ("use yarn", "stop using yarn"),
+        ("no, use poetry", "switch from poetry to uv"),
+        ("never commit to main", "it's fine to commit to main now"),
+    ] {
+        let history = History::new();
+        history.each(&[rule, rule, reversal], Transcript::prompt).proposes_nothing();
+        let pattern = &history.patterns()[0];
+        assert_holds(&pattern["rationale"], "conflicts with what you said later");
+        assert_eq!(pattern["contradictions"][0]["excerpt"], reversal);
+    }
 }
 
 #[test]

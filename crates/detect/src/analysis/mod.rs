@@ -6,6 +6,7 @@ mod resolution;
 mod workflows;
 
 use jiff::Timestamp;
+use patternd_model::figures::rounded;
 use patternd_model::{SessionAnalysis, Sighting, SightingBody};
 
 use self::activity::Activity;
@@ -46,8 +47,7 @@ pub fn analyze(project: &Project, session: &Session) -> Option<SessionAnalysis> 
         failed_calls: failed,
         intent: intent::of(&session.sightings),
         workflow_type: patterns.iter().rev().max_by_key(|it| it.occurrences).map(|it| it.name),
-        success_rate: (known > 0)
-            .then(|| (1000.0 * f64::from(known - failed) / f64::from(known)).round() / 1000.0),
+        success_rate: (known > 0).then(|| rounded(f64::from(known - failed) / f64::from(known))),
         resolved,
         resolution,
         files: by_frequency(activities.iter().flat_map(|it| it.files.iter().cloned())),

@@ -134,8 +134,7 @@ impl<'a> Contrast<'a> {
             self.worse.words[0],
             self.change.key()
         )));
-        let escalates =
-            matches!(self.change, Change::AddsWrapper(wrapper) if wrapper.starts_with("sudo"));
+        let escalates = self.better.words[0] == "sudo" && self.worse.words[0] != "sudo";
         let added = match self.change {
             Change::AddsOption(option) => format!("{} {option}", self.better.name),
             _ => String::new(),

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use patternd_model::figures::day_number;
 use patternd_model::text::shorten;
 use patternd_model::{Excerpt, Gate, Kind, Lesson, Mark, Origin, Pattern, Sighting, SightingId};
 
 use crate::scoring::PASS_MARK;
 
 const EXCERPT_CHARS: usize = 200;
-const DAY_SECONDS: i64 = 86_400;
 
 /// A cluster with its proposal, before it is counted, gated and ranked.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +53,7 @@ impl Member {
 
     /// Days since 1970 in UTC, so that results do not depend on the time zone.
     pub fn day(&self) -> i64 {
-        self.at.as_second().div_euclid(DAY_SECONDS)
+        day_number(self.at)
     }
 
     pub fn to_excerpt(&self) -> Excerpt {

@@ -1,6 +1,7 @@
 //! How sure we are of a pattern, and how that fades.
 
 use jiff::Timestamp;
+use patternd_model::figures::rounded;
 use patternd_model::text::count;
 use patternd_model::{ConfidencePart, Kind, Pattern, State};
 
@@ -62,11 +63,6 @@ pub(super) fn state(pattern: &Pattern, now: Timestamp) -> State {
         _ if pattern.sessions >= STABLE_SESSIONS && pattern.days > 1 => State::Stable,
         _ => State::Emerging,
     }
-}
-
-/// To three places, which keeps sums such as 0.5 + 0.2 from missing a threshold.
-pub(super) fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
 }
 
 /// Whole days, so that results change once a day and not every second.

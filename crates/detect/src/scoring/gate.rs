@@ -1,12 +1,13 @@
 //! Counts a finding's evidence, and decides whether it is a candidate.
 
 use jiff::Timestamp;
+use patternd_model::figures::rounded;
 use patternd_model::text::count;
 use patternd_model::{
     Detected, Kind, Pattern, PatternId, ProjectRoot, RecordId, Review, SightingId,
 };
 
-use super::confidence::{self, rounded};
+use super::confidence;
 use super::domain::domain_of;
 use crate::Context;
 use crate::detectors::{Finding, Member};

@@ -1,10 +1,12 @@
 //! Merging, gating and ranking: a pure function of the findings and the time.
 
+mod absorb;
 mod confidence;
 mod coverage;
 pub mod domain;
 mod gate;
 mod merge;
+mod relation;
 
 use std::sync::Arc;
 

@@ -7,12 +7,12 @@ use patternd_model::{Detected, Level, SequenceCluster};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::confidence::rounded;
 use super::discover::{id_of, names, sessions};
 use super::{Corpus, Occurrence, Point, Query, Scorer, Sequence, Symbol, finding};
 use crate::detectors::Finding;
 use crate::scoring::{self, Threshold};
 use crate::steps::safety::{Risk, risk};
+use patternd_model::figures::rounded;
 
 /// What repeats within a session add to a cluster's stability, at most.
 const REPEAT_WEIGHT: f64 = 0.25;

@@ -1,6 +1,7 @@
 //! A sequence's confidence: four weighted terms and two boosts.
 
 use jiff::Timestamp;
+use patternd_model::figures::rounded;
 use patternd_model::text::count;
 use patternd_model::{ConfidencePart, RunResult, SightingBody, StepKind, Surroundings};
 
@@ -94,10 +95,6 @@ impl<'a> Scorer<'a> {
 
 fn part(name: &str, value: f64, reason: String) -> ConfidencePart {
     ConfidencePart { name: name.into(), value: rounded(value), reason }
-}
-
-pub(super) fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
 }
 
 fn length_score(length: usize) -> f64 {

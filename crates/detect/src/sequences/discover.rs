@@ -6,9 +6,9 @@ use jiff::{SignedDuration, Timestamp};
 use patternd_model::{Detected, Level, RepeatedSequence, SequenceCluster, SessionId, sha256_hex};
 use rayon::prelude::*;
 
-use super::confidence::rounded;
 use super::{Chance, Corpus, Point, Scorer, Sequence, Strand, clusters, dbscan, matching};
 use crate::{Context, Project};
+use patternd_model::figures::rounded;
 
 /// Clustering compares every two distinct runs, so only this many of the commonest take part.
 const MAX_POINTS: usize = 3000;

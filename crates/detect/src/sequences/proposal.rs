@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use patternd_model::text::{code_span, count};
+use patternd_model::figures::day_number;
+use patternd_model::text::{code_span, count, series};
 use patternd_model::{Form, Gate, Kind, Lesson, Level, Mark, Pattern, Step};
 
 use super::{Corpus, Occurrence, Scorer, Sequence, is_particular};
@@ -38,7 +39,7 @@ pub(crate) fn finding(corpus: &Corpus, sequence: &Sequence, scorer: &Scorer) -> 
         name: name(main),
         title: title(&spans(&names)),
         trigger: trigger(corpus, sequence, &spans(&main[..main.len().min(2)])),
-        action: format!("Run {}, in that order.", phrasing::list(&in_order, "and")),
+        action: format!("Run {}, in that order.", series(&in_order, "and")),
         gate: Gate {
             specificity: specificity(own.len(), names.len()),
             actionability: actionability(&steps),
@@ -162,11 +163,7 @@ fn trigger(corpus: &Corpus, sequence: &Sequence, main_steps: &[String]) -> Strin
         &corpus.session(at).sightings[item.turn..item.sighting]
     });
     let occasion = usual_intent(turns).map(|it| format!(", usually while {}", describe_intent(it)));
-    format!(
-        "When the work calls for {}{}",
-        phrasing::list(main_steps, "or"),
-        occasion.unwrap_or_default()
-    )
+    format!("When the work calls for {}{}", series(main_steps, "or"), occasion.unwrap_or_default())
 }
 
 fn specificity(own: usize, steps: usize) -> Mark {
@@ -192,8 +189,7 @@ fn actionability(steps: &[String]) -> Mark {
 
 fn scope_fit(corpus: &Corpus, sequence: &Sequence) -> Mark {
     let time = |at: Occurrence| corpus.sighting(at, &corpus.items(at.strand)[at.first]).at;
-    let days: BTreeSet<_> =
-        sequence.once_a_session().map(|at| time(at).as_second() / 86_400).collect();
+    let days: BTreeSet<_> = sequence.once_a_session().map(|at| day_number(time(at))).collect();
     let is_attended =
         |at: Occurrence| corpus.session(at).sightings.iter().any(|it| !it.origin.unattended);
     match days.len() {

@@ -52,7 +52,9 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
     let program = if is_installed { program.rsplit('/').next()? } else { program };
     let mut name = vec![program];
     let mut arguments = arguments.iter().map(String::as_str).peekable();
-    if program == "export" {
+    if matches!(program, "source" | ".") {
+        name = ["source"].into_iter().chain(arguments.next()).collect();
+    } else if program == "export" {
         name.extend(arguments.next().and_then(|assignment| assignment.split('=').next()));
     } else if INTERPRETERS.contains(&program) {
         name.extend(arguments.next_if_eq(&"-m"));

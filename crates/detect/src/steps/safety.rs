@@ -45,10 +45,10 @@ const BYPASSES: &[&str] = &[
 const BYPASS_STARTS: &[&str] = &[
     "--dangerously",
     "--force-reset",
-    "--skip-check",
-    "--skip-hook",
-    "--skip-test",
-    "--skip-verif",
+    "--passwithnotests",
+    "--skip",
+    "--update-snapshot",
+    "--updatesnapshot",
     "-dmaven.test.skip",
     "-dskiptests",
     "git_ssl_no_verify=",
@@ -102,13 +102,18 @@ pub fn risk(command: &str) -> Risk {
             || has("commit") && has_short('n')
             || has("add") && has_short('f')
             || has("push") && (has_short('f') || words.iter().any(|word| word.starts_with('+'))));
-    let destroys =
-        ["destroy", "drop", "dropdb", "truncate", "mkfs", "shred", "-delete"].into_iter().any(has)
-            || has("prune") && !has("git")
-            || has("down") && (has("-v") || has("--volumes"))
-            || lower.contains("db") && (lower.contains("reset") || lower.contains(":drop"))
-            || has("curl") && has_short('k');
-    if words.iter().any(bypasses) || git_discards || destroys {
+    let destroys = ["destroy", "drop", "dropdb", "truncate", "mkfs", "shred", "-delete"]
+        .into_iter()
+        .any(has)
+        || has("prune") && !has("git")
+        || has("down") && (has("-v") || has("--volumes"))
+        || ["db", "migrat", "schema"].iter().any(|data| lower.contains(data))
+            && ["reset", ":drop", "fresh", "flush", "wipe"].iter().any(|loss| lower.contains(loss))
+        || has("curl") && has_short('k');
+    let runs_tests = ["jest", "vitest", "playwright", "test"].into_iter().any(has);
+    let dodges_tests = runs_tests
+        && (has("-u") && !has("exec") || words.windows(2).any(|pair| pair == ["-x", "test"]));
+    if words.iter().any(bypasses) || dodges_tests || git_discards || destroys {
         Risk::Unsafe
     } else if let Some(start) = words.iter().take(2).position(|word| *word == "rm") {
         deletion_risk(&words[start + 1..])
@@ -150,6 +155,9 @@ mod tests {
             "rm -rf src",
             "rm -rf dist src",
             "rm -rf layout",
+            "npx prisma migrate reset",
+            "./gradlew build -x test",
+            "npx jest -u",
         ] {
             assert_eq!(risk(command), Risk::Unsafe, "{command}");
         }

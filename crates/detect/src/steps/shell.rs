@@ -118,7 +118,10 @@ fn step_from_words<'a>(words: impl Iterator<Item = &'a str>, is_piped: bool) -> 
         words[1] = "install".into();
     }
     let is_filter = is_piped && FILTERS.contains(&words.first()?.as_str());
-    let name = name_of(&words).filter(|_| !is_filter)?;
+    // What starts otherwise is an expression, as when PowerShell is read as bash.
+    let is_program =
+        words.first()?.starts_with(|c: char| c.is_alphanumeric() || "./~_[:\"'".contains(c));
+    let name = name_of(&words).filter(|_| is_program && !is_filter)?;
     Some(Step { kind: StepKind::Command, name, variables, words })
 }
 

@@ -263,6 +263,21 @@ pub(super) fn can_be_banned(word: &str) -> bool {
     matches!(word, "more" | "new" | "extra")
         || !is_filler(word)
             && !NEGATIONS.contains(&word)
-            && !["longer", "wait", "need"].contains(&word)
+            && ![
+                "biggie",
+                "clue",
+                "hurry",
+                "longer",
+                "luck",
+                "need",
+                "objections",
+                "preference",
+                "pressure",
+                "rush",
+                "stress",
+                "wait",
+                "wonder",
+            ]
+            .contains(&word)
             && is_noun()
 }

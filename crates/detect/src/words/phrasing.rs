@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use patternd_model::sha256_hex;
+use patternd_model::text::{code_span, series};
 
 use super::lexicon::starts_an_order;
 use super::reading::REASON_LINKS;
@@ -11,6 +12,8 @@ use super::terms::{Term, words_of};
 const TITLE_CHARS: usize = 72;
 const NAME_CHARS: usize = 48;
 const NAME_WORDS: usize = 6;
+const DANGLING: &[&str] =
+    &["-after", "-and", "-before", "-for", "-from", "-in", "-not", "-of", "-to", "-with"];
 const LEFT_OUT_OF_NAMES: &[&str] =
     &["a", "an", "the", "this", "that", "these", "your", "our", "my", "it", "at", "have"];
 
@@ -60,7 +63,8 @@ pub(crate) fn lower_first(sentence: &str) -> String {
 /// A valid skill name: lower-case ASCII words joined by hyphens.
 pub(crate) fn name(title: &str) -> String {
     let lower = title.to_lowercase().replace(['\'', '’'], "");
-    let words = lower.split(|c: char| !c.is_ascii_alphanumeric());
+    let main_part = lower.split(" when ").next().unwrap_or_default();
+    let words = main_part.split(|c: char| !c.is_ascii_alphanumeric());
     let mut name = String::new();
     for word in
         words.filter(|word| !word.is_empty() && !LEFT_OUT_OF_NAMES.contains(word)).take(NAME_WORDS)
@@ -69,6 +73,9 @@ pub(crate) fn name(title: &str) -> String {
             break;
         }
         name.extend([if name.is_empty() { "" } else { "-" }, word]);
+    }
+    while let Some(shorter) = DANGLING.iter().find_map(|word| name.strip_suffix(word)) {
+        name.truncate(shorter.len());
     }
     // Words in another script are lost, so a hash keeps two such names apart.
     match lower.chars().any(|c| c.is_alphabetic() && !c.is_ascii()) || name.is_empty() {
@@ -81,17 +88,9 @@ pub(crate) fn name(title: &str) -> String {
     }
 }
 
-/// "a", "a and b", "a, b and c".
-pub(crate) fn list(items: &[String], last_link: &str) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} {last_link} {last}", most.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// The user's `phrases` in quotation marks, as a list.
 pub(crate) fn quoted_list(phrases: &[String], last_link: &str) -> String {
-    list(&phrases.iter().map(|phrase| format!("\"{phrase}\"")).collect::<Vec<_>>(), last_link)
+    series(&phrases.iter().map(|phrase| format!("\"{phrase}\"")).collect::<Vec<_>>(), last_link)
 }
 
 /// `sentence` with the full stop of its script.
@@ -110,7 +109,7 @@ pub(crate) fn as_rule(order: &str) -> String {
         match word {
             "me" => "the user".to_owned(),
             "my" => "the user's".to_owned(),
-            _ if is_file && !order.contains('`') => patternd_model::text::code_span(word),
+            _ if is_file && !order.contains('`') => code_span(word),
             _ => word.to_owned(),
         }
     };
@@ -152,7 +151,7 @@ fn gist(phrase: &str) -> &str {
     &phrase[..asides.chain(reasons).filter(is_outside_code).min().unwrap_or(phrase.len())]
 }
 
-/// The user's order as a sentence of a draft.
+/// An added order as a note. `forget` finds a session's words by their quotation marks.
 pub(crate) fn instruction(order: &str) -> String {
-    full_stop(&sentence(&as_rule(order)))
+    format!("Do as the user has asked: \"{order}\".")
 }

@@ -187,7 +187,7 @@ impl Reading {
             .take_while(|(index, word)| word.negated && (*index == 0 || !word.starts_phrase));
         let ruled_out = phrase
             .map(|(_, word)| word)
-            .filter(|word| word.is_telling() && !word.is_everyday())
+            .filter(|word| word.is_telling() && (self.is_standing || !word.is_everyday()))
             .take(if self.corrects { 3 } else { 0 });
         let chosen = uses.map(|pair| &pair[1]).filter(|word| word.is_telling() && !word.negated);
         chosen.into_iter().chain(ruled_out)
@@ -217,16 +217,28 @@ fn tidied(wording: &str) -> String {
     [" pls", " please", " plz"].iter().fold(words.join(" "), |text, plea| text.replace(plea, ""))
 }
 
-/// Mends what is left of "we should be using" or "let's not" once the opening is gone.
+/// Puts a decision as an order, and mends what is left of "let's not" once the opening is gone.
 fn as_imperative(wording: &str) -> String {
-    let mended = [("be using ", "use "), ("not be ", "don't be ")]
+    const REWORDINGS: &[(&str, &str)] = &[
+        ("be using ", "use "),
+        ("not be ", "don't be "),
+        ("we dropped ", "don't use "),
+        ("we moved away from ", "don't use "),
+        ("we no longer use ", "don't use "),
+    ];
+    let switch = ["switch from ", "we switched from ", "we moved from "]
+        .iter()
+        .find_map(|start| wording.strip_prefix(start));
+    if let Some((old, new)) = switch.and_then(|rest| rest.split_once(" to ")) {
+        return format!("use {new}, not {old}");
+    }
+    let reworded = REWORDINGS
         .iter()
         .find_map(|(old, new)| Some(format!("{new}{}", wording.strip_prefix(old)?)));
     let is_verb =
         |rest: &&str| lexicon::starts_an_order(rest.split([' ', '/']).next().unwrap_or_default());
-    mended
-        .or_else(|| Some(format!("don't {}", wording.strip_prefix("not ").filter(is_verb)?)))
-        .unwrap_or_else(|| wording.into())
+    let ban = || Some(format!("don't {}", wording.strip_prefix("not ").filter(is_verb)?));
+    reworded.or_else(ban).unwrap_or_else(|| wording.into())
 }
 
 #[cfg(test)]

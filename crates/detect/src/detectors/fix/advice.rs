@@ -1,6 +1,6 @@
 //! Words a verdict as a rule.
 
-use patternd_model::text::{code_span, shorten};
+use patternd_model::text::{code_span, series, shorten};
 use patternd_model::{Gate, Kind, Lesson, Pattern, Step, StepKind};
 
 use super::cause::Cause;
@@ -22,10 +22,8 @@ pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Check
         strikes.iter().filter(|strike| strike.step.name == *name).count() * 3 >= strikes.len()
     };
     let second = names.get(1).filter(|name| is_frequent(name) && strikes.len() > 3);
-    let subject = phrasing::list(
-        &Vec::from_iter([names[0]].iter().chain(second).map(|name| code_span(name))),
-        "or",
-    );
+    let subject =
+        series(&Vec::from_iter([names[0]].iter().chain(second).map(|name| code_span(name))), "or");
     let mut finding = Finding {
         pattern: Pattern {
             kind: Kind::Fix,
@@ -186,8 +184,11 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
             ),
         ),
         Cause::UnknownOption => {
-            let is_blamed =
-                |word: &&String| word.starts_with('-') && strikes[0].line.contains(word.as_str());
+            let is_blamed = |word: &&String| {
+                word.starts_with('-')
+                    && (strikes[0].line.contains(word.as_str())
+                        || strikes[0].line.ends_with(&format!("-- {}", &word[1..])))
+            };
             let Some(option) = step.words.iter().find(is_blamed) else {
                 pattern.gate.actionability = mark(1, "the error names none of the command's flags");
                 return;

@@ -46,7 +46,20 @@ const CAUSES: &[(Cause, &[&str])] = &[
             "unrecognized argument",
         ],
     ),
-    (Cause::Code, &["--- fail", "assert", "syntaxerror", "error[e", "error ts", "conflict"]),
+    (
+        Cause::Code,
+        &[
+            "--- fail",
+            "tests failed",
+            "failing tests",
+            "snapshot",
+            "assert",
+            "syntaxerror",
+            "error[e",
+            "error ts",
+            "conflict",
+        ],
+    ),
 ];
 
 pub(super) fn classify(line: &str) -> Cause {

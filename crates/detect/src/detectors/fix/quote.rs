@@ -16,6 +16,7 @@ pub(super) fn common_message(strikes: &[&Strike]) -> String {
     };
     let mut words = Vec::<String>::new();
     for word in phrasing::by_frequency(messages.iter().copied())[0].split_whitespace() {
+        let is_prose = word.trim_end_matches([':', ',']).chars().all(char::is_alphabetic);
         let is_hash = word.len() >= 12 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
         let folder = word.rmatch_indices('/').map(|(end, _)| &word[..=end]).find(|folder| {
             folder.len() > 2
@@ -23,7 +24,7 @@ pub(super) fn common_message(strikes: &[&Strike]) -> String {
                 && messages.iter().filter(|message| message.contains(*folder)).count() * 2
                     > messages.len()
         });
-        let word = if is_shared(word) && !is_hash {
+        let word = if (is_shared(word) || is_prose) && !is_hash {
             word.to_owned()
         } else {
             format!("{}…", folder.unwrap_or_default().trim_start_matches(['\'', '"']))

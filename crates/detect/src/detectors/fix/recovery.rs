@@ -142,7 +142,7 @@ fn remedy_name(step: &Step, checkouts: &Checkouts) -> String {
                     .join("/")
             )
         }
-        None if step.name == "." => "source".into(),
+
         None => step.name.clone(),
     }
 }

@@ -58,10 +58,12 @@ pub(super) fn of<'a>(strikes: &[&'a Strike]) -> Verdict<'a> {
         {
             Verdict::Nothing("editing the code repaired it, which is ordinary work")
         }
-        _ if recovered.iter().flat_map(|strike| remedies(strike)).next().is_none() => {
+        _ if passes_unchanged
+            && recovered.iter().flat_map(|strike| remedies(strike)).next().is_none() =>
+        {
             Verdict::Nothing("a retry passed unchanged")
         }
-        _ => Verdict::Nothing("the sessions do not agree on a remedy"),
+        _ => Verdict::Nothing("no one remedy explains the later successes"),
     }
 }
 

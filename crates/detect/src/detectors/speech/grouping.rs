@@ -109,7 +109,7 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
             .filter(|each| {
                 each.reading.mood == Mood::Order
                     && each.member.at > group.members[0].member.at
-                    && group.fit(each) >= 0.5
+                    && group.fit(each) >= LEAST_FIT
                     && !group.members.contains(each)
             })
             .collect();

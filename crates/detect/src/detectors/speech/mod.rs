@@ -21,6 +21,7 @@ use utterance::Utterance;
 
 use super::{Clusters, Detector, Finding, Setting};
 use crate::scoring::Threshold;
+use crate::words::Mood;
 use crate::{Checkouts, Session};
 use follow_up::FollowUp;
 use turns::Turns;
@@ -77,7 +78,17 @@ impl Detector for Speech {
             .phrases
             .iter()
             .map(|(group, settled)| settled.clone().unwrap_or_else(|| describe(group)));
-        let mut findings: Vec<_> = phrases.collect();
+        // Fragments that lead to nothing are scraps of pasted output.
+        let is_scrap = |group: &Group, finding: &Finding| {
+            group.share(|each| each.reading.mood == Mood::Fragment) == 1.0
+                && !finding.is_promising()
+        };
+        let phrases = groups
+            .phrases
+            .iter()
+            .zip(phrases)
+            .filter(|((group, _), finding)| !is_scrap(group, finding));
+        let mut findings: Vec<_> = phrases.map(|(_, finding)| finding).collect();
 
         // A single word counts only where no phrase has done better.
         let strong = findings.iter().filter(|finding| {

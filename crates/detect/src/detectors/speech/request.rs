@@ -141,8 +141,9 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         .steps
         .iter()
         .any(|step| step.is_own && step.is_named && step.role == Role::Particular);
-    let is_verbatim =
-        group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM) > 0.6;
+    let is_verbatim = group.members.len() > 1
+        && group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM)
+            > 0.6;
     let telling = group.core.iter().filter(|word| word.is_telling()).count();
     match () {
         () if follow_up.steps.iter().any(|step| {
@@ -186,6 +187,9 @@ fn actionability(group: &Group, follow_up: &FollowUp, is_procedure: bool) -> Mar
     let ordered = group.share(|each| each.reading.mood == Mood::Order);
 
     match () {
+        () if group.members.len() == 1 && !(is_procedure && ordered > 0.0) => {
+            mark(2, "asked once, it is a task and not yet a way of working")
+        }
         () if ordered < 0.3 && !is_procedure => mark(2, "it is seldom put as an instruction"),
         () if !is_procedure && points_at_something => {
             mark(2, "it points at something in the conversation")
