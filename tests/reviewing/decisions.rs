@@ -82,11 +82,8 @@ fn a_rejection_holds_against_other_words_and_a_restart() {
     home.ctl(&["reject", &id, "--reason", "we are moving to another tool"]).success();
 
     let rewordings = [
-        "use pnpm instead of npm",
-        "don't use npm, use pnpm",
-        "never use npm here",
-        "always use pnpm",
-        "I said use pnpm, not npm!",
+        "use pnpm instead of npm", "don't use npm, use pnpm", "never use npm here",
+        "always use pnpm", "I said use pnpm, not npm!",
     ];
     for (day, words) in (1..).zip(rewordings) {
         home.log(&mut saying(&project, words, days_ago(day)));

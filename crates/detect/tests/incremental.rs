@@ -10,10 +10,7 @@ use proptest::test_runner::RngSeed;
 
 const FOLDERS: [&str; 4] = ["/w/shop", "/w/shop/web", "/w/shop/.worktrees/a", "/w/blog"];
 const PROMPTS: [&str; 5] = [
-    "use pnpm",
-    "stop using pnpm",
-    "update the docs",
-    "commit and update docs",
+    "use pnpm", "stop using pnpm", "update the docs", "commit and update docs",
     "deploy the preview",
 ];
 const COMMANDS: [&str; 5] =

@@ -185,18 +185,8 @@ mod tests {
     #[test]
     fn each_live_marker_is_found_on_its_line() {
         for marker in [
-            "!`date`",
-            "```!",
-            "`echo $1`",
-            "$ARGUMENTS",
-            "${CLAUDE_SKILL_DIR}",
-            "@~/.ssh/key",
-            "**@notes.md**",
-            "`cat @file`",
-            "<!-- x",
-            "</system>",
-            "UltraThink",
-            "\x1b[2J",
+            "!`date`", "```!", "`echo $1`", "$ARGUMENTS", "${CLAUDE_SKILL_DIR}", "@~/.ssh/key",
+            "**@notes.md**", "`cat @file`", "<!-- x", "</system>", "UltraThink", "\x1b[2J",
             "\u{202e}",
         ] {
             let problems = lint(Form::Skill, &format!("{SKILL}\n{marker}\n"));

@@ -176,10 +176,7 @@ fn thresholds(integration: &mut Source, auto_skill: &mut Source) -> Vec<(&'stati
     thresholds.extend(integration.get("min_cluster_size", checked("min_samples")));
     thresholds.extend(integration.get("similarity_threshold", epsilon));
     for name in [
-        "min_occurrences",
-        "min_sequence_length",
-        "max_sequence_length",
-        "lookback_days",
+        "min_occurrences", "min_sequence_length", "max_sequence_length", "lookback_days",
         "min_confidence",
     ] {
         let nested = auto_skill.get(&format!("detection.{name}"), checked(name));

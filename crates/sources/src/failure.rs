@@ -21,22 +21,8 @@ const CAUSES: &str = "not found|no such|permission denied|access denied|not perm
 
 /// How programs start a line that reports an error.
 const LABELS: &[&str] = &[
-    "error:",
-    "error[",
-    "error ",
-    "err_",
-    "fatal:",
-    "fatal error",
-    "failure:",
-    "fail ",
-    "exception in ",
-    "caused by: ",
-    "panic:",
-    "npm err!",
-    "npm error",
-    "--- fail",
-    "[!]",
-    "e   ",
+    "error:", "error[", "error ", "err_", "fatal:", "fatal error", "failure:", "fail ",
+    "exception in ", "caused by: ", "panic:", "npm err!", "npm error", "--- fail", "[!]", "e   ",
 ];
 
 /// Lines that only say that something above them failed.
@@ -46,21 +32,8 @@ const VERDICTS: &str = "exited with code|exit code|exit status|task failed|comma
 
 /// Programs whose output is someone else's text.
 const VIEWERS: &[&str] = &[
-    "awk",
-    "bat",
-    "cat",
-    "diff",
-    "echo",
-    "grep",
-    "head",
-    "jq",
-    "less",
-    "nl",
-    "printf",
-    "rg",
-    "sed",
-    "tail",
-    "journalctl",
+    "awk", "bat", "cat", "diff", "echo", "grep", "head", "jq", "less", "nl", "printf", "rg", "sed",
+    "tail", "journalctl",
 ];
 const VIEWING_WORDS: &[&str] = &["blame", "diff", "grep", "log", "logs", "show", "view"];
 

@@ -4,41 +4,13 @@ use super::role::is_utility;
 
 /// Subcommands whose next word is a thing (a package, a branch), not a further subcommand.
 const TAKE_OPERANDS: &[&str] = &[
-    "add",
-    "api",
-    "checkout",
-    "clone",
-    "diff",
-    "fetch",
-    "get",
-    "install",
-    "log",
-    "logs",
-    "merge",
-    "pull",
-    "push",
-    "rebase",
-    "remove",
-    "rm",
-    "show",
-    "switch",
-    "uninstall",
+    "add", "api", "checkout", "clone", "diff", "fetch", "get", "install", "log", "logs", "merge",
+    "pull", "push", "rebase", "remove", "rm", "show", "switch", "uninstall",
 ];
 /// Flags that come before the subcommand, and say where to run it.
 const PLACE_FLAGS: &[&str] = &[
-    "-C",
-    "-F",
-    "-c",
-    "-f",
-    "-n",
-    "-w",
-    "--context",
-    "--cwd",
-    "--dir",
-    "--filter",
-    "--namespace",
-    "--prefix",
-    "--workspace",
+    "-C", "-F", "-c", "-f", "-n", "-w", "--context", "--cwd", "--dir", "--filter", "--namespace",
+    "--prefix", "--workspace",
 ];
 const CONTAINER_TOOLS: &[&str] = &["docker", "docker-compose", "kubectl", "podman"];
 const INTERPRETERS: &[&str] =

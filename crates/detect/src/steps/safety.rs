@@ -2,19 +2,8 @@
 
 /// Folder names that hold only what can be made again.
 const SCRATCH_NAMES: &[&str] = &[
-    "build",
-    "cache",
-    "coverage",
-    "dist",
-    "next",
-    "node_modules",
-    "out",
-    "pycache",
-    "scratch",
-    "target",
-    "temp",
-    "tmp",
-    "venv",
+    "build", "cache", "coverage", "dist", "next", "node_modules", "out", "pycache", "scratch",
+    "target", "temp", "tmp", "venv",
 ];
 /// Flags and variables that switch a check off, or overrule a refusal.
 const BYPASSES: &[&str] = &[
@@ -43,28 +32,12 @@ const BYPASSES: &[&str] = &[
     "stricthostkeychecking=no",
 ];
 const BYPASS_STARTS: &[&str] = &[
-    "--dangerously",
-    "--force-reset",
-    "--passwithnotests",
-    "--skip",
-    "--update-snapshot",
-    "--updatesnapshot",
-    "-dmaven.test.skip",
-    "-dskiptests",
-    "git_ssl_no_verify=",
-    "skip=",
-    "skip_",
+    "--dangerously", "--force-reset", "--passwithnotests", "--skip", "--update-snapshot",
+    "--updatesnapshot", "-dmaven.test.skip", "-dskiptests", "git_ssl_no_verify=", "skip=", "skip_",
 ];
 /// Subcommands whose effect is seen by others, or is hard to take back.
 const IRREVERSIBLE: &[&str] = &[
-    "apply",
-    "delete",
-    "deploy",
-    "kill",
-    "migrate",
-    "pkill",
-    "publish",
-    "release",
+    "apply", "delete", "deploy", "kill", "migrate", "pkill", "publish", "release",
     "--force-with-lease",
 ];
 
@@ -148,16 +121,9 @@ mod tests {
     #[test]
     fn discarding_work_and_skipping_checks_are_unsafe() {
         for command in [
-            "git push -f",
-            "git commit --no-verify",
-            "HUSKY=0 git commit",
-            "git reset --hard",
-            "rm -rf src",
-            "rm -rf dist src",
-            "rm -rf layout",
-            "npx prisma migrate reset",
-            "./gradlew build -x test",
-            "npx jest -u",
+            "git push -f", "git commit --no-verify", "HUSKY=0 git commit", "git reset --hard",
+            "rm -rf src", "rm -rf dist src", "rm -rf layout", "npx prisma migrate reset",
+            "./gradlew build -x test", "npx jest -u",
         ] {
             assert_eq!(risk(command), Risk::Unsafe, "{command}");
         }

@@ -13,25 +13,13 @@ const LONGEST_LINE: usize = 2000;
 
 /// Where one order may end and another begin, longest first.
 const LINKS: &[&str] = &[
-    ", and then ",
-    " and then ",
-    ", and ",
-    ", then ",
-    ", but ",
-    " and ",
-    " then ",
-    ", ",
-    " + ",
+    ", and then ", " and then ", ", and ", ", then ", ", but ", " and ", " then ", ", ", " + ",
     " & ",
 ];
 /// How scripts word a prompt that only checks whether the agent answers.
 const PROBES: &[&str] = &[
-    "reply with exactly",
-    "reply with the exact",
-    "reply with only",
-    "reply with ok",
-    "respond with exactly",
-    "say hello",
+    "reply with exactly", "reply with the exact", "reply with only", "reply with ok",
+    "respond with exactly", "say hello",
 ];
 const PASTE_STARTS: &[char] =
     &['$', '>', '❯', '➜', '[', '{', '}', '<', '#', '|', '+', '⏺', '⎿', '│', '"', '='];

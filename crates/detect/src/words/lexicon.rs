@@ -109,41 +109,10 @@ const FOREIGN_FILLER: &str = "aber alle als auch auf aus bitte das dann dass dem
 
 /// Negate the words after them, up to the next comma.
 pub(super) const NEGATIONS: &[&str] = &[
-    "not",
-    "don't",
-    "dont",
-    "never",
-    "stop",
-    "avoid",
-    "without",
-    "shouldn't",
-    "mustn't",
-    "instead",
-    "rather",
-    "nicht",
-    "nie",
-    "niemals",
-    "kein",
-    "keine",
-    "keinen",
-    "statt",
-    "anstatt",
-    "ohne",
-    "ne",
-    "pas",
-    "jamais",
-    "lieu",
-    "nunca",
-    "não",
-    "vez",
-    "sem",
-    "sin",
-    "sans",
-    "senza",
-    "nada",
-    "не",
-    "никогда",
-    "вместо",
+    "not", "don't", "dont", "never", "stop", "avoid", "without", "shouldn't", "mustn't", "instead",
+    "rather", "nicht", "nie", "niemals", "kein", "keine", "keinen", "statt", "anstatt", "ohne",
+    "ne", "pas", "jamais", "lieu", "nunca", "não", "vez", "sem", "sin", "sans", "senza", "nada",
+    "не", "никогда", "вместо",
 ];
 pub(super) const NEGATIONS_UNSPACED: &[&str] =
     &["而不是", "不要再", "不要", "不准", "不许", "禁止", "别再", "别", "別", "勿"];
@@ -218,15 +187,7 @@ pub(super) fn misspelt(word: &str) -> Option<(Class, &'static str)> {
 /// Whether a clause that starts with `word` is an order.
 pub(super) fn starts_an_order(word: &str) -> bool {
     const NOUNS: &[&str] = &[
-        "pr",
-        "mr",
-        "ci",
-        "ticket",
-        "conflict",
-        "coverage",
-        "feedback",
-        "version",
-        "changelog",
+        "pr", "mr", "ci", "ticket", "conflict", "coverage", "feedback", "version", "changelog",
         "readme",
     ];
     static VERBS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
@@ -264,19 +225,8 @@ pub(super) fn can_be_banned(word: &str) -> bool {
         || !is_filler(word)
             && !NEGATIONS.contains(&word)
             && ![
-                "biggie",
-                "clue",
-                "hurry",
-                "longer",
-                "luck",
-                "need",
-                "objections",
-                "preference",
-                "pressure",
-                "rush",
-                "stress",
-                "wait",
-                "wonder",
+                "biggie", "clue", "hurry", "longer", "luck", "need", "objections", "preference",
+                "pressure", "rush", "stress", "wait", "wonder",
             ]
             .contains(&word)
             && is_noun()

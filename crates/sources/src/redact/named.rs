@@ -9,26 +9,9 @@ const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "_pass", "-pass
 
 /// Endings of names that prose and code use too, so that the value must look the part.
 const KEYS: &[&str] = &[
-    "token",
-    "secret",
-    "apikey",
-    "api_key",
-    "api-key",
-    "accesskey",
-    "access_key",
-    "access-key",
-    "secretkey",
-    "secret_key",
-    "secret-key",
-    "privatekey",
-    "private_key",
-    "private-key",
-    "accountkey",
-    "secret_key_base",
-    "credential",
-    "credentials",
-    "_auth",
-    "signature",
+    "token", "secret", "apikey", "api_key", "api-key", "accesskey", "access_key", "access-key",
+    "secretkey", "secret_key", "secret-key", "privatekey", "private_key", "private-key",
+    "accountkey", "secret_key_base", "credential", "credentials", "_auth", "signature",
 ];
 
 /// Programs, and the short flag by which each takes a password.

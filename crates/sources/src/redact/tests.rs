@@ -77,17 +77,8 @@ fn ordinary_text_is_left_alone() {
 fn hostile_text_takes_linear_time() {
     assert_eq!(redact(&format!("token={}", "a".repeat(5 << 20))), "token=REDACTED");
     for piece in [
-        "token",
-        "token=",
-        "token:\"",
-        "a://",
-        "a://b:",
-        "sk-",
-        "eyJ.",
-        "cookie:",
-        "cookie: a ",
-        "curl -u",
-        "bearer ",
+        "token", "token=", "token:\"", "a://", "a://b:", "sk-", "eyJ.", "cookie:", "cookie: a ",
+        "curl -u", "bearer ",
     ] {
         let text = piece.repeat((256 << 10) / piece.len());
         assert!(redact(&text).len() <= 3 * text.len(), "{piece}");

@@ -7,15 +7,8 @@ const TEXT_BYTES: usize = 64 * 1024;
 
 /// Tags around text that a client adds to a prompt.
 const ADDED: &[&str] = &[
-    "system-reminder",
-    "system_reminder",
-    "ide_opened_file",
-    "ide_selection",
-    "ide_diagnostics",
-    "user-prompt-submit-hook",
-    "session-start-hook",
-    "environment_context",
-    "skill",
+    "system-reminder", "system_reminder", "ide_opened_file", "ide_selection", "ide_diagnostics",
+    "user-prompt-submit-hook", "session-start-hook", "environment_context", "skill",
 ];
 
 /// Openings of messages that programs send in the human's name.

@@ -27,16 +27,7 @@ enum Step {
 fn steps() -> impl Strategy<Value = Vec<(usize, Step)>> {
     use Step::*;
     let others = vec![
-        Rotate,
-        MoveOut,
-        Truncate,
-        Rewrite,
-        Replace,
-        Delete,
-        Look,
-        ReadOneBatch,
-        Read,
-        Read,
+        Rotate, MoveOut, Truncate, Rewrite, Replace, Delete, Look, ReadOneBatch, Read, Read,
         Restart,
     ];
     let step = prop_oneof![(1..300usize).prop_map(Write), prop::sample::select(others)];

@@ -36,28 +36,15 @@ const CAUSES: &[(Cause, &[&str])] = &[
     (
         Cause::UnknownOption,
         &[
-            "unexpected argument",
-            "unknown flag",
-            "unknown option",
-            "illegal option",
-            "bad option",
-            "invalid option",
-            "unrecognized option",
-            "unrecognized argument",
+            "unexpected argument", "unknown flag", "unknown option", "illegal option",
+            "bad option", "invalid option", "unrecognized option", "unrecognized argument",
         ],
     ),
     (
         Cause::Code,
         &[
-            "--- fail",
-            "tests failed",
-            "failing tests",
-            "snapshot",
-            "assert",
-            "syntaxerror",
-            "error[e",
-            "error ts",
-            "conflict",
+            "--- fail", "tests failed", "failing tests", "snapshot", "assert", "syntaxerror",
+            "error[e", "error ts", "conflict",
         ],
     ),
 ];
