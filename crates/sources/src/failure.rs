@@ -165,7 +165,8 @@ fn is_from_shell(line: &str) -> bool {
 
 /// `program: … cause`, the way Unix programs complain.
 fn is_from_program(line: &str) -> bool {
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_name =
+        |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-.".contains(&byte));
     let named = line.split_once(": ").is_some_and(|(name, _)| is_name(name) && name != "warning");
     is_from_shell(line) || named && strength(line) == Some(Strength::Cause)
 }

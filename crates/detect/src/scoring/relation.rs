@@ -24,6 +24,9 @@ pub(super) fn relation(host: &Finding, guest: &Finding) -> Option<Relation> {
     let are_due_together =
         own.form == Form::Rule && !own.steps.is_empty() && own.trigger == other.trigger;
     match (own.kind, other.kind) {
+        (Request, Request) | (Correction, Correction) if own.title == other.title => {
+            Some(Relation::Same)
+        }
         (Request, Request) if is_same_task(host, guest) => Some(Relation::Same),
         (Correction, Correction) | (Workflow, Workflow) if are_due_together => Some(Relation::Part),
         (Preference, Request | Correction) => same_if(shared_prompts(host, guest) > 0.0),

@@ -32,8 +32,8 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
         name.extend(arguments.next_if_eq(&"-m"));
         name.extend(arguments.next_if(|script| !script.starts_with(['-', '"', '\'', '<'])));
         // A script such as `manage.py` has subcommands of its own.
-        let is_script = name.last().is_some_and(|last| last.contains('.') || *last == "artisan");
-        name.extend(arguments.next_if(|word| is_script && is_subcommand(word)));
+        let has_tasks = name.last().is_some_and(|last| last.contains('.') || *last == "artisan");
+        name.extend(arguments.next_if(|word| has_tasks && is_subcommand(word)));
     } else if !is_utility(program) {
         while let Some(word) = arguments.next() {
             let last = name[name.len() - 1];
@@ -50,6 +50,9 @@ pub(super) fn name_of(words: &[String]) -> Option<String> {
                 arguments.next();
             } else if name.len() == 1 && word.starts_with('-') && word.contains('=') {
                 continue;
+            } else if matches!(last, "run" | "exec") && !is_full && is_script(word) {
+                name.push(word);
+                break;
             } else if is_full
                 || TAKE_OPERANDS.contains(&last)
                 || is_test_runner(last)
@@ -82,10 +85,24 @@ fn is_test_runner(word: &str) -> bool {
 }
 
 fn is_subcommand(word: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:".contains(&byte);
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte);
     word.starts_with(|c: char| c.is_ascii_lowercase() || c == ':')
         && word.bytes().all(is_plain)
+        && (!word.contains('.') || is_dotted_task(word))
         && word.bytes().filter(u8::is_ascii_digit).count() < 2
+}
+
+fn is_script(word: &str) -> bool {
+    word.contains('/') && !word.starts_with(['-', '"', '\'', '/', '~']) && !word.contains(':')
+}
+
+/// `deps.get` is a task, and `notes.txt` a file.
+fn is_dotted_task(word: &str) -> bool {
+    const VERBS: &[&str] = &[
+        "compile", "create", "deploy", "drop", "get", "migrate", "reset", "rollback", "server",
+        "setup", "update",
+    ];
+    word.contains(".gen.") || word.rsplit('.').next().is_some_and(|last| VERBS.contains(&last))
 }
 
 #[cfg(test)]
@@ -103,6 +120,9 @@ mod tests {
             ("python -m pytest tests", "python -m pytest"),
             ("/usr/bin/make all", "make all"),
             ("mkdir build", "mkdir"),
+            ("mix deps.get", "mix deps.get"),
+            ("mix run priv/seeds.exs", "mix run priv/seeds.exs"),
+            ("docker compose exec -T web pytest -q", "docker compose exec pytest"),
         ] {
             assert_eq!(parse(command)[0].name, name);
         }

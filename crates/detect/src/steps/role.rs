@@ -26,9 +26,9 @@ const EVERYDAY_GIT: &[&str] = &[
 ];
 /// Last words that mean the same in every toolchain.
 const STOCK_WORDS: &[&str] = &[
-    "build", "check", "ci", "clippy", "compile", "eslint", "fmt", "format", "gofmt", "install",
-    "jest", "lint", "make", "mypy", "prettier", "pytest", "rspec", "ruff", "test", "tests", "tidy",
-    "tsc", "typecheck", "vet", "vitest",
+    "build", "check", "ci", "clippy", "compile", "ctest", "ninja", "phpunit", "eslint", "fmt",
+    "format", "gofmt", "install", "jest", "lint", "make", "mypy", "prettier", "pytest", "rspec",
+    "ruff", "test", "tests", "tidy", "tsc", "typecheck", "vet", "vitest",
 ];
 
 /// From least to most telling.
@@ -60,6 +60,7 @@ pub fn role(step: &Step) -> Role {
         [.., "git", command] | [.., "git", command, _] if EVERYDAY_GIT.contains(&command) => {
             Role::Stock
         }
+        ["cmake"] if step.words.iter().any(|word| word == "--build") => Role::Stock,
         [program, ..] if FILE_PROGRAMS.contains(&program) => Role::Stock,
 
         [.., last] if is_stock_task(last) => Role::Stock,

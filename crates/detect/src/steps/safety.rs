@@ -75,14 +75,15 @@ pub fn risk(command: &str) -> Risk {
             || has("commit") && has_short('n')
             || has("add") && has_short('f')
             || has("push") && (has_short('f') || words.iter().any(|word| word.starts_with('+'))));
-    let destroys = ["destroy", "drop", "dropdb", "truncate", "mkfs", "shred", "-delete"]
-        .into_iter()
-        .any(has)
-        || has("prune") && !has("git")
-        || has("down") && (has("-v") || has("--volumes"))
-        || ["db", "migrat", "schema"].iter().any(|data| lower.contains(data))
-            && ["reset", ":drop", "fresh", "flush", "wipe"].iter().any(|loss| lower.contains(loss))
-        || has("curl") && has_short('k');
+    let destroys =
+        ["destroy", "drop", "dropdb", "truncate", "mkfs", "shred", "-delete"].into_iter().any(has)
+            || has("prune") && !has("git")
+            || has("down") && (has("-v") || has("--volumes"))
+            || ["db", "ecto.", "migrat", "schema"].iter().any(|data| lower.contains(data))
+                && ["reset", ":drop", ".drop", "fresh", "flush", "wipe"]
+                    .iter()
+                    .any(|loss| lower.contains(loss))
+            || has("curl") && has_short('k');
     let runs_tests = ["jest", "vitest", "playwright", "test"].into_iter().any(has);
     let dodges_tests = runs_tests
         && (has("-u") && !has("exec") || words.windows(2).any(|pair| pair == ["-x", "test"]));

@@ -54,7 +54,7 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
     let all = |test: fn(&str) -> bool| values.iter().all(|value| test(value));
     let follows = |words: &[&str]| before.iter().any(|word| words.contains(&word.as_str()));
     let name = match () {
-        () if all(is_number) => "number",
+        () if all(is_number) => "id",
         () if all(is_id) => "sha",
         () if all(|value| value.trim_start_matches('v').split('.').take(2).all(is_number)) => {
             "version"
@@ -69,7 +69,7 @@ fn slot(values: &[&str], flag: Option<&str>, before: &[String]) -> String {
         () if values.iter().any(|value| value.contains("..") && !value.contains("/."))
             && follows(&["git"]) =>
         {
-            return "<base>...HEAD".into();
+            return format!("<base>{}HEAD", if follows(&["diff"]) { "..." } else { ".." });
         }
         () if all(|value| value.starts_with(['"', '\'']))
             || before.last().is_some_and(|flag| flag == "-q")

@@ -68,9 +68,12 @@ pub(super) fn mood(order: &str, words: &[Word], asks: bool, is_question: bool) -
         () if has_trouble || REPROACHES.iter().any(|start| order.starts_with(start)) => {
             Mood::Complaint
         }
-        () if ["we use ", "we always ", "we never ", "we don't use ", "i prefer "]
-            .iter()
-            .any(|start| order.starts_with(start)) =>
+        () if [
+            "we use ", "we always ", "we never ", "we don't use ", "we dont use ", "we don't do ",
+            "we dont do ", "we do not ", "i prefer ",
+        ]
+        .iter()
+        .any(|start| order.starts_with(start)) =>
         {
             Mood::Order
         }

@@ -53,6 +53,12 @@ pub(super) fn describe(strikes: &[&Strike], verdict: &Verdict, checkouts: &Check
                 uses.iter().map(|(strike, recovery)| (&strike.step, &recovery.step)).collect();
             let contrast = Contrast::new(change, &pairs, checkouts);
             contrast.word(&mut finding);
+            let is_experiment = matches!(change, Change::AddsOption(_))
+                && pairs.iter().all(|(worse, _)| !worse.variables.is_empty());
+            if is_experiment && finding.days() < 3 {
+                finding.pattern.gate.scope_fit =
+                    mark(2, "it needs special variables, and lasted a day or two");
+            }
             finding.pattern.action = match change {
                 // A sandbox denies in some sessions and not in others.
                 Change::SetsVariable(_) if strikes[0].cause == Cause::Denied => format!(

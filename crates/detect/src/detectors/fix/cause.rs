@@ -22,6 +22,8 @@ pub(super) enum Cause {
     Other,
 }
 
+const OUTLINE_WORDS: usize = 4;
+
 const CAUSES: &[(Cause, &[&str])] = &[
     (Cause::UnmatchedGlob, &["no matches found"]),
     (
@@ -82,11 +84,11 @@ pub(super) fn signature(line: &str) -> String {
     Vec::from_iter(words).join(" ")
 }
 
-/// The signature without quoted names, which is shared by failures that are alike but not the same.
+/// How the line starts, without quoted names, which is shared by failures that are alike but not the same.
 pub(super) fn outline(line: &str) -> String {
     let unquoted: Vec<_> =
         message(line).split_whitespace().filter(|word| !word.contains(['\'', '"', '`'])).collect();
-    signature(&unquoted.join(" "))
+    signature(&unquoted[..unquoted.len().min(OUTLINE_WORDS)].join(" "))
 }
 
 /// The line as it is worth quoting.

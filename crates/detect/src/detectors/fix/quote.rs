@@ -11,9 +11,8 @@ pub(super) fn common_message(strikes: &[&Strike]) -> String {
     let mut one_each = strikes.to_vec();
     one_each.dedup_by_key(|strike| &strike.member.origin.session);
     let messages: Vec<_> = one_each.iter().map(|strike| cause::message(&strike.line)).collect();
-    let is_shared = |text: &str| {
-        messages.iter().filter(|message| message.contains(text)).count() * 4 >= messages.len() * 3
-    };
+    let holding = |text: &str| messages.iter().filter(|message| message.contains(text)).count();
+    let is_shared = |text: &str| holding(text) * 4 >= messages.len() * 3;
     let mut words = Vec::<String>::new();
     for word in phrasing::by_frequency(messages.iter().copied())[0].split_whitespace() {
         let is_prose = word.trim_end_matches([':', ',']).chars().all(char::is_alphabetic);
@@ -21,8 +20,8 @@ pub(super) fn common_message(strikes: &[&Strike]) -> String {
         let folder = word.rmatch_indices('/').map(|(end, _)| &word[..=end]).find(|folder| {
             folder.len() > 2
                 && !folder.trim_start_matches(['\'', '"']).starts_with('/')
-                && messages.iter().filter(|message| message.contains(*folder)).count() * 2
-                    > messages.len()
+                && (is_shared(folder)
+                    || folder.starts_with('~') && holding(folder) * 2 > messages.len())
         });
         let word = if (is_shared(word) || is_prose) && !is_hash {
             word.to_owned()

@@ -17,7 +17,7 @@ pub(super) enum Key {
     Cleanup(String),
     /// Errors worded differently, which the same variable ended.
     Variable(Change),
-    /// Errors that differ only in the names they quote, and that one remedy ended unaided.
+    /// Errors that start alike, and that one remedy ended unaided.
     Outline(String, String),
 }
 
@@ -45,10 +45,7 @@ impl Strike {
         let by_remedy = cleanups
             .map(|(name, _)| Key::Cleanup(name.clone()))
             .chain(variables.cloned().map(Key::Variable));
-        let unaided = self
-            .recovery
-            .iter()
-            .filter(|recovery| !recovery.edited && self.line.contains(['\'', '"', '`']));
+        let unaided = self.recovery.iter().filter(|recovery| !recovery.edited);
         let remedies = unaided.flat_map(|each| {
             each.changes
                 .iter()

@@ -6,13 +6,14 @@ use patternd_model::{Form, Gate, Kind, Mark, Pattern};
 use super::follow_up::{FollowUp, FollowingStep};
 use super::group::{Group, MOST_WORDINGS};
 use super::key::Key;
-use super::utterance::Moment;
+use super::utterance::{Moment, Utterance};
 use crate::detectors::{Finding, mark};
 use crate::steps::Role;
 use crate::words::{Class, Mood, Term, Word, phrasing, words_of};
 
 /// Clauses this much alike are a habit whatever their subject.
 const VERBATIM: f64 = 0.75;
+
 const COHESIVE: f64 = 0.6;
 /// What may be right when asked for, but never unasked.
 const RASH_WORDS: &str = "amend deploy force merge publish release reset revert skip";
@@ -45,6 +46,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
         pattern.action = format!("{occasion}, {order}. Don't wait to be asked.");
     }
     pattern.notes = follow_up.remarks.iter().map(|remark| phrasing::instruction(remark)).collect();
+    pattern.notes.extend(where_to_stop(group, &pattern));
     let related = follow_up.related_skill.iter().filter(|_| is_procedure);
     pattern.notes.extend(related.map(|name| {
         format!(
@@ -102,7 +104,7 @@ fn occasion(group: &Group, follow_up: &FollowUp, order: &str) -> String {
             "When you add behaviour or fix a bug".into()
         }
         _ if group.has(Term::of("branch")) && group.has(Term::of("make")) => {
-            "When you start on a new feature or fix".into()
+            "When you start on work that does not belong to the current branch".into()
         }
         None if group.has(Term::of("commit")) => "As you work".into(),
         Some(other) => format!("When you {}", phrasing::lower_first(&phrasing::sentence(other))),
@@ -141,6 +143,12 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
         .steps
         .iter()
         .any(|step| step.is_own && step.is_named && step.role == Role::Particular);
+    let opens_pr = |word: &Word| {
+        word.term == Term::of("pr")
+            && (group.core.len() == 1
+                || group.has(Term::of("make")) && is_plain_replay(&follow_up.steps))
+    };
+    let is_everyday = |word: &Word| !word.is_telling() || word.is_everyday() || opens_pr(word);
     let is_verbatim = group.members.len() > 1
         && group.share(|each| each.reading.mood == Mood::Order && group.fit(each) >= VERBATIM)
             > 0.6;
@@ -156,7 +164,7 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
             mark(4, "the same rare step follows it, whatever the wording")
         }
 
-        () if group.core.iter().all(|word| !word.is_telling() || word.is_everyday()) => {
+        () if group.core.iter().all(is_everyday) => {
             mark(1, "it is shorter to type than any skill, and the agent does it right")
         }
         () if matches!(group.key, Key::Order(_))
@@ -211,4 +219,29 @@ fn scope_fit(group: &Group) -> Mark {
         3 | 4 => mark(4, "it recurs over several days"),
         _ => mark(5, "it recurs over many days"),
     }
+}
+
+/// Being asked to look at something is no leave to change and publish it.
+fn where_to_stop(group: &Group, pattern: &Pattern) -> Option<String> {
+    let verb = |each: &Utterance| each.reading.words.first().map(|word| word.term);
+    let only_looks =
+        group.share(|each| [Term::of("check"), Term::of("review")].map(Some).contains(&verb(each)));
+    match pattern.edits_after {
+        _ if pattern.form == Form::Rule || only_looks < 0.2 => None,
+        Some(step) => Some(format!(
+            "If the user only asks you to look, stop after step {step} and report what you found."
+        )),
+        None if only_looks < 0.6 => None,
+        None => Some(
+            "Read all that the steps show, then report what you found, the most important first."
+                .into(),
+        ),
+    }
+}
+
+/// Two steps, the last of which holds no choice: each of its flags only takes a slot.
+fn is_plain_replay(steps: &[FollowingStep]) -> bool {
+    let has_no_choice =
+        |step: &FollowingStep| step.line.matches(" --").count() <= step.line.matches('<').count();
+    steps.len() <= 2 && steps.last().is_none_or(has_no_choice)
 }

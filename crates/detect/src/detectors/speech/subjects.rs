@@ -60,8 +60,12 @@ pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
             let is_the_task = cued.iter().filter(|(_, edits_little)| *edits_little).count() * 2
                 > cued.len()
                 || is_named();
-            let is_request =
-                sessions(&members) >= LEAST_SESSIONS && cued.len() * 2 >= runs.len() && is_the_task;
+            // After a step that follows everything, any rare word would seem to call for it.
+            let has_common_word = users.values().any(|users| users.len() * 3 >= sessions(&members));
+            let is_request = sessions(&members) >= LEAST_SESSIONS
+                && cued.len() * 2 >= runs.len()
+                && is_the_task
+                && has_common_word;
             is_request.then(|| Group::new(Key::Cue(Term::of(step)), members)).flatten()
         },
     );

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use patternd_model::Step;
+use patternd_model::{Step, StepKind};
 
 use super::{FollowingStep, Group, Stretches, Turn, Turns, is_most, words_in_command};
 use crate::Checkouts;
@@ -85,6 +85,8 @@ fn worth_telling(mut steps: Vec<Tallied>, sessions: usize, saves: bool) -> Vec<T
     steps.retain(|step| match step.uses.len() {
         uses if step.is_saving() => saves && uses >= sessions.min(2),
         uses if uses == sessions => true,
+        // A skill is a whole way of working, which most is not enough to impose.
+        _ if step.uses[0].kind == StepKind::Skill => false,
         // Everyday steps follow anything, so two sessions out of three prove nothing about them.
         uses => is_most(uses, sessions) && (uses > 2 || step.role == Role::Particular),
     });
@@ -123,10 +125,11 @@ impl Tallied<'_> {
             step.words.iter().any(|word| word.contains("..") && !word.contains("/."))
         };
         let wide: Vec<_> = self.uses.iter().copied().filter(spans_commits).collect();
-        match self.role == Role::Looking && wide.len() > 1 {
-            true => generalise(&wide, checkouts).replace(" --stat", ""),
-            false => generalise(&self.uses, checkouts),
+        if self.role == Role::Looking && wide.len() > 1 {
+            return generalise(&wide, checkouts).replace(" --stat", "");
         }
+        // Staging everything was safe that day, and may not be the next.
+        generalise(&self.uses, checkouts).replace("git add -A", "git add <file>")
     }
 }
 
