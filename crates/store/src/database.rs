@@ -20,6 +20,7 @@ const SETUP: &str = "
     PRAGMA synchronous = NORMAL;
     PRAGMA journal_size_limit = 4194304;
     PRAGMA secure_delete = FAST;
+    PRAGMA cache_size = -768;
     PRAGMA temp_store = MEMORY;
 ";
 

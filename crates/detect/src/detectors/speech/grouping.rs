@@ -110,7 +110,7 @@ pub(super) fn groups(clauses: &Clusters<Key, Arc<Utterance>>, least_sessions: us
                 each.reading.mood == Mood::Order
                     && each.member.at > group.members[0].member.at
                     && group.fit(each) >= LEAST_FIT
-                    && !group.members.contains(each)
+                    && !each.is_among(&group.members)
             })
             .collect();
     }

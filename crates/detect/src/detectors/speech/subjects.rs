@@ -51,7 +51,7 @@ pub(super) fn cued_steps(clauses: &Clauses, turns: &Turns) -> Vec<Group> {
                 said().filter(|each| each.subjects().any(|term| users.contains_key(&term))),
             );
             let is_cued = |(prompt, _): &&(&Turn, bool)| {
-                prompt.said.iter().any(|each| members.contains(each))
+                prompt.said.iter().any(|each| each.is_among(&members))
             };
             let cued: Vec<_> = runs.iter().filter(is_cued).collect();
             // Among edits a step is part of building a feature, unless the user named it.

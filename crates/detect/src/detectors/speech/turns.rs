@@ -62,6 +62,7 @@ impl Turns {
         for utterance in utterances {
             turns[utterance.turn].said.push(utterance);
         }
+        turns.iter_mut().for_each(|turn| turn.said.shrink_to_fit());
         turns.shrink_to_fit();
         self.count(&turns, 1);
         self.sessions.insert(session.id.clone(), turns);

@@ -126,6 +126,12 @@ impl Refused {
 }
 
 impl Utterance {
+    /// `others` must be oldest first.
+    pub fn is_among(&self, others: &[Arc<Self>]) -> bool {
+        let position = |each: &Self| (each.member.at, each.member.id);
+        others.binary_search_by_key(&position(self), |each| position(each)).is_ok()
+    }
+
     pub fn subjects(&self) -> impl Iterator<Item = Term> {
         self.reading
             .words

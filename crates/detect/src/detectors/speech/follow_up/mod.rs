@@ -86,7 +86,7 @@ fn companion(group: &Group, stretches: &Stretches) -> Option<String> {
             let said =
                 session.iter().flat_map(|turns| turns.iter().take(1)).flat_map(|turn| &turn.said);
             let others = said.filter(|each| {
-                prompts.contains(&each.member.id.0) && !group.members.contains(each)
+                prompts.contains(&each.member.id.0) && !each.is_among(&group.members)
             });
             others.filter(|each| each.reading.mood == Mood::Order).map(|each| &**each).collect()
         })

@@ -51,7 +51,7 @@ pub(super) fn remarks(group: &Group, turns: &Turns, steps: &[FollowingStep]) -> 
         .map(|each| (details(each).iter().map(recurrence).sum::<usize>(), each))
         .filter(|(recurrence, each)| {
             *recurrence > usize::from(!each.corrects())
-                || each.reading.is_standing && !group.members.contains(each)
+                || each.reading.is_standing && !each.is_among(&group.members)
         })
         .collect();
     rated.sort_by_key(|(recurrence, each)| (Reverse(*recurrence), details(each).len()));
