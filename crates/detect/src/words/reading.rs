@@ -149,7 +149,10 @@ fn tidied(wording: &str) -> String {
         _ => token.trim_start_matches('@').to_owned(),
     };
     let words: Vec<_> = wording.split_whitespace().map(tidy).collect();
-    [" pls", " please", " plz"].iter().fold(words.join(" "), |text, plea| text.replace(plea, ""))
+    let pleas = [" pls", " please", " plz"];
+    let mut tidied = pleas.iter().fold(words.join(" "), |text, plea| text.replace(plea, ""));
+    tidied.shrink_to_fit();
+    tidied
 }
 
 /// Puts a decision as an order, and mends what is left of "let's not" once the opening is gone.

@@ -26,7 +26,7 @@ pub(super) struct Turns {
     /// How many turns changed each file.
     pub with_file: Tally<String>,
     /// How many turns the user began by calling each skill.
-    pub with_skill: Tally<String>,
+    pub with_skill: Tally<Box<str>>,
     /// How many turns ran anything.
     pub working: usize,
 }
@@ -38,7 +38,7 @@ pub(super) struct Turn {
     /// How many of `steps` came before the first edit.
     pub first_edit: Option<usize>,
     pub edited: BTreeSet<String>,
-    skill: Option<String>,
+    skill: Option<Box<str>>,
     pub said: Vec<Arc<Utterance>>,
 }
 
@@ -155,7 +155,7 @@ fn turns_of(session: &Session) -> Vec<Turn> {
             SightingBody::Clause(_) | SightingBody::SkillUse(_) if sighting.id.1 == 0 => {
                 turns.push(std::mem::take(&mut turn));
                 if let SightingBody::SkillUse(name) = &sighting.body {
-                    turn.skill = Some(name.clone());
+                    turn.skill = Some(name.as_str().into());
                 }
             }
             SightingBody::Edit(edit) if edit.result == RunResult::Succeeded => {

@@ -21,7 +21,7 @@ pub(super) struct Upkeep {
 }
 
 impl Upkeep {
-    /// `None` for a session that has expired.
+    /// `None` for a session with no edit and no step of the project's own.
     pub fn new(session: &Session, strand: &Strand, checkouts: &Checkouts) -> Option<Self> {
         let mut upkeep = Self::default();
         let (mut items, mut recent) = (strand.items.iter().enumerate().peekable(), BTreeMap::new());
@@ -49,7 +49,7 @@ impl Upkeep {
             }
         }
         upkeep.edited = recent.into_keys().collect();
-        (!session.sightings.is_empty()).then_some(upkeep)
+        (!upkeep.edited.is_empty() || !upkeep.followed.is_empty()).then_some(upkeep)
     }
 }
 
@@ -80,8 +80,7 @@ pub(super) fn findings(
             }
         }
     }
-    let active =
-        sessions.values().filter(|it| !it.edited.is_empty() || !it.followed.is_empty()).count();
+    let active = sessions.len();
     let best_cause = |(symbol, (spread, after)): (Symbol, (usize, BTreeMap<&str, Vec<_>>))| {
         let usual = |hits: usize, of: usize| hits as f64 >= USUAL * of as f64;
         let causes =

@@ -160,5 +160,5 @@ fn related_skill(group: &Group, turns: &Turns) -> Option<String> {
             > 1
     };
     let related = turns.with_skill.iter().filter(|(name, uses)| **uses > 1 && is_related(name));
-    related.max_by_key(|(_, uses)| **uses).map(|(name, _)| name.clone())
+    related.max_by_key(|(_, uses)| **uses).map(|(name, _)| name.to_string())
 }
