@@ -4,6 +4,7 @@
 
 mod analysis;
 mod discovery;
+pub mod error_line;
 mod event;
 pub mod figures;
 pub mod files;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use patternd_model::Failure;
+use patternd_model::error_line::{after_position, after_shell_name};
 use patternd_model::text::{printable, shorten};
 
 /// Causes stand near the start or the end, so this much of each is enough.
@@ -118,14 +119,15 @@ fn strength(line: &str) -> Option<Strength> {
         Some(Strength::Verdict)
     } else if is_aside.iter().any(|start| starts_with(line, start)) && !is_error {
         None
-    } else if holds(&CAUSE) && (is_error || line.contains(": ")) || is_from_shell(line) {
+    } else if holds(&CAUSE) && (is_error || line.contains(": ")) || after_shell_name(line).is_some()
+    {
         Some(Strength::Cause)
     } else if is_error {
         Some(Strength::Error)
     } else {
         (holds(&CAUSE)
             || line.contains(" failed")
-            || has_position(line)
+            || after_position(line).is_some()
             || line.starts_with(['×', '✖', '✗']))
         .then_some(Strength::Diagnostic)
     }
@@ -150,25 +152,12 @@ fn is_exception(line: &str) -> bool {
     })
 }
 
-/// `src/cart.c:12:4: …` or `src/cart.ts(12,4): …`.
-fn has_position(line: &str) -> bool {
-    line.split_once(": ").is_some_and(|(place, _)| {
-        let numbered = place.trim_end_matches(')').ends_with(|c: char| c.is_ascii_digit());
-        numbered && place.contains('.') && place.contains([':', '(']) && !place.contains(' ')
-    })
-}
-
-fn is_from_shell(line: &str) -> bool {
-    let speaker = line.split_once(':').map_or("", |(speaker, _)| speaker);
-    matches!(speaker.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "fish" | "(eval)"))
-}
-
 /// `program: … cause`, the way Unix programs complain.
 fn is_from_program(line: &str) -> bool {
     let is_name =
         |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || b"-.".contains(&byte));
     let named = line.split_once(": ").is_some_and(|(name, _)| is_name(name) && name != "warning");
-    is_from_shell(line) || named && strength(line) == Some(Strength::Cause)
+    after_shell_name(line).is_some() || named && strength(line) == Some(Strength::Cause)
 }
 
 /// Whether any pipeline of `command` starts with a program that shows existing text.

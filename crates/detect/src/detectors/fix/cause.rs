@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use patternd_model::error_line::{after_position, after_shell_name};
+
 /// What a failure's line says about where the trouble lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
@@ -59,9 +61,7 @@ pub(super) fn classify(line: &str) -> Cause {
         Some((cause, _)) => *cause,
         None if line.starts_with("cd:") => Cause::WrongFolder,
         None if line.ends_with(": not found") && line.split(' ').count() == 3 => Cause::Missing,
-        None if without_position(&line).len() < line.len() || line.starts_with("failed ") => {
-            Cause::Code
-        }
+        None if after_position(&line).is_some() || line.starts_with("failed ") => Cause::Code,
         None => Cause::Other,
     }
 }
@@ -93,8 +93,8 @@ pub(super) fn outline(line: &str) -> String {
 
 /// The line as it is worth quoting.
 pub(super) fn message(line: &str) -> &str {
-    let line =
-        without_position(without_shell_prefix(line)).trim_start_matches(['×', '✖', '✗', ' ']);
+    let line = without_shell_prefix(line);
+    let line = after_position(line).unwrap_or(line).trim_start_matches(['×', '✖', '✗', ' ']);
     ["error: ", "Error: ", "ERROR: ", "fatal: ", "E   "]
         .iter()
         .find_map(|label| line.strip_prefix(label))
@@ -109,7 +109,7 @@ pub(super) fn lint_rule(line: &str) -> Option<&str> {
         rule.len() > 2 && rule.chars().all(|c| c.is_ascii_lowercase() || "-_/".contains(c));
     // A linter passes the compiler's errors on under a rule of this name.
     let is_rule = is_name && !rule.contains("type");
-    (is_rule && without_position(line).len() < line.len()).then_some(rule)
+    (is_rule && after_position(line).is_some()).then_some(rule)
 }
 
 /// A count, a time or a hash, but not a name such as `python3`.
@@ -121,23 +121,9 @@ fn is_number_like(word: &str) -> bool {
 
 /// Drops `zsh:1: `, `(eval):4: ` and `/bin/bash: line 1: `.
 fn without_shell_prefix(line: &str) -> &str {
-    let Some((speaker, rest)) = line.split_once(':') else { return line };
-    if !matches!(speaker.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "fish" | "(eval)")) {
-        return line;
-    }
+    let Some(rest) = after_shell_name(line) else { return line };
     let rest = rest.trim_start().trim_start_matches("eval: ").trim_start_matches("line ");
     rest.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches([':', ' '])
-}
-
-/// Drops `src/cart.c:12:4: `.
-fn without_position(line: &str) -> &str {
-    let is_position = |place: &str| {
-        place.contains('.')
-            && !place.contains(' ')
-            && place.contains([':', '('])
-            && place.trim_end_matches(')').ends_with(|c: char| c.is_ascii_digit())
-    };
-    line.split_once(": ").filter(|(place, _)| is_position(place)).map_or(line, |(_, rest)| rest)
 }
 
 /// Whether `line` holds `word` whole.
