@@ -56,6 +56,16 @@ impl Member {
         day_number(self.at)
     }
 
+    /// How many different sessions `members` come from.
+    pub fn sessions<'a>(members: impl IntoIterator<Item = &'a Self>) -> usize {
+        members.into_iter().map(|member| &member.origin.session).collect::<BTreeSet<_>>().len()
+    }
+
+    /// How many different days `members` fall on.
+    pub fn days<'a>(members: impl IntoIterator<Item = &'a Self>) -> usize {
+        members.into_iter().map(Self::day).collect::<BTreeSet<_>>().len()
+    }
+
     pub fn to_excerpt(&self) -> Excerpt {
         Excerpt {
             at: self.at,
@@ -76,11 +86,11 @@ impl Finding {
     }
 
     pub fn sessions(&self) -> usize {
-        self.members.iter().map(|member| &member.origin.session).collect::<BTreeSet<_>>().len()
+        Member::sessions(&self.members)
     }
 
     pub fn days(&self) -> usize {
-        self.members.iter().map(Member::day).collect::<BTreeSet<_>>().len()
+        Member::days(&self.members)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Judges whether an approved instinct helped, from the sessions that began after it.
 
 use jiff::{SignedDuration, Timestamp};
+use patternd_model::figures::day_number;
 use patternd_model::text::count;
 use patternd_model::{Form, Kind, SightingBody, StepKind};
 
@@ -127,7 +128,7 @@ impl Trial {
         let without = &self.sessions[last_load.map_or(0, |index| index + 1)..];
         let span = without.last()?.ended.duration_since(start);
         let days = (span + SignedDuration::from_hours(23)).as_hours() / 24;
-        let day = |session: &LaterSession| session.ended.as_second().div_euclid(24 * 3600);
+        let day = |session: &LaterSession| day_number(session.ended);
         let working_days = without.chunk_by(|a, b| day(a) == day(b)).count();
         let is_unused = days >= UNUSED_AFTER_DAYS && working_days >= FEWEST_WORKING_DAYS;
         (self.form == Form::Skill && is_unused).then_some(days)

@@ -26,7 +26,7 @@ fn take_evidence(host: &mut Finding, guest: &Finding) {
     }
     if own.form == Form::Skill && other.form == Form::Skill && other.kind == Kind::Request {
         own.phrases.splice(own.phrases.len().min(2).., other.phrases.iter().take(2).cloned());
-        own.trigger = format!("When the user says {}.", phrasing::quoted_list(&own.phrases, "or"));
+        own.trigger = phrasing::trigger_for(&own.phrases);
     }
     // A workflow's runs are the work itself, not occasions on which the lesson was missing.
     if other.kind != Kind::Workflow {

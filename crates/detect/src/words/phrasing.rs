@@ -155,3 +155,8 @@ fn gist(phrase: &str) -> &str {
 pub(crate) fn instruction(order: &str) -> String {
     format!("Do as the user has asked: \"{order}\".")
 }
+
+/// The trigger of a skill that the user asks for in any of `phrases`.
+pub(crate) fn trigger_for(phrases: &[String]) -> String {
+    format!("When the user says {}.", quoted_list(phrases, "or"))
+}

@@ -10,7 +10,7 @@ use super::strike::Strike;
 use super::verdict::{Remedy, Verdict};
 use crate::Checkouts;
 use crate::detectors::contrast::Contrast;
-use crate::detectors::{Finding, mark};
+use crate::detectors::{Finding, Member, mark};
 use crate::steps::safety::{Risk, risk};
 use crate::steps::{Change, Role, command_line, generalise, role};
 use crate::words::phrasing;
@@ -199,7 +199,7 @@ fn known(pattern: &mut Pattern, cause: Cause, strikes: &[&Strike], error: &str) 
                 pattern.gate.actionability = mark(1, "the error names none of the command's flags");
                 return;
             };
-            if phrasing::by_frequency(strikes.iter().map(|strike| strike.member.day())).len() < 3 {
+            if Member::days(strikes.iter().map(|strike| &strike.member)) < 3 {
                 pattern.gate.scope_fit = mark(
                     2,
                     "no remedy was seen, and a day or two of it may be a test of that flag",

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cause::{self, Cause};
 use super::recovery::Recovery;
 use super::strike::Strike;
+use crate::detectors::Member;
 use crate::steps::{Change, Role, identity, role};
 
 /// A linter's rule is worth stating once it has been broken in this many sessions.
@@ -116,5 +117,5 @@ fn remedies(strike: &Strike) -> impl Iterator<Item = Remedy<'_>> {
 }
 
 fn sessions(strikes: &[&Strike]) -> usize {
-    strikes.iter().map(|strike| &strike.member.origin.session).collect::<BTreeSet<_>>().len()
+    Member::sessions(strikes.iter().map(|strike| &strike.member))
 }

@@ -7,7 +7,7 @@ use patternd_model::SessionId;
 
 use super::key::Key;
 use super::utterance::Utterance;
-use crate::detectors::Finding;
+use crate::detectors::{Finding, Member};
 use crate::words::{Class, Mood, Term, Word};
 
 /// A term is part of a group's core when this share of its sessions use it.
@@ -101,7 +101,7 @@ impl Group {
     }
 
     pub fn days(&self) -> usize {
-        self.members.iter().map(|each| each.member.day()).collect::<BTreeSet<_>>().len()
+        Member::days(self.members.iter().map(|each| &each.member))
     }
 
     /// The share of the members for which `test` holds.
@@ -156,7 +156,7 @@ impl Group {
 }
 
 pub(super) fn sessions(members: &[Arc<Utterance>]) -> usize {
-    members.iter().map(|each| &each.member.origin.session).collect::<BTreeSet<_>>().len()
+    Member::sessions(members.iter().map(|each| &each.member))
 }
 
 /// Each term, with the share of the sessions that use it.

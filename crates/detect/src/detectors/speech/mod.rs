@@ -74,21 +74,14 @@ impl Detector for Speech {
             });
             Groups { phrases: phrases.collect(), sore_points: subjects::sore_points(clauses) }
         });
-        let phrases = groups
-            .phrases
-            .iter()
-            .map(|(group, settled)| settled.clone().unwrap_or_else(|| describe(group)));
-        // Fragments that lead to nothing are scraps of pasted output.
-        let is_scrap = |group: &Group, finding: &Finding| {
-            group.share(|each| each.reading.mood == Mood::Fragment) == 1.0
-                && !finding.is_promising()
-        };
-        let phrases = groups
-            .phrases
-            .iter()
-            .zip(phrases)
-            .filter(|((group, _), finding)| !is_scrap(group, finding));
-        let mut findings: Vec<_> = phrases.map(|(_, finding)| finding).collect();
+        let phrases = groups.phrases.iter().filter_map(|(group, settled)| {
+            let finding = settled.clone().unwrap_or_else(|| describe(group));
+            // Fragments that lead to nothing are scraps of pasted output.
+            let is_scrap = group.share(|each| each.reading.mood == Mood::Fragment) == 1.0
+                && !finding.is_promising();
+            (!is_scrap).then_some(finding)
+        });
+        let mut findings: Vec<_> = phrases.collect();
 
         // A single word counts only where no phrase has done better.
         let strong = findings.iter().filter(|finding| {

@@ -30,7 +30,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     };
     if is_procedure {
         pattern.form = Form::Skill;
-        pattern.trigger = format!("When the user says {}.", phrasing::quoted_list(&wordings, "or"));
+        pattern.trigger = phrasing::trigger_for(&wordings);
         pattern.action = match pattern.title.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
         {
             true => phrasing::full_stop(&pattern.title),
@@ -56,7 +56,7 @@ pub(super) fn describe(group: &Group, follow_up: &FollowUp) -> Finding {
     }));
     pattern.gate = Gate {
         specificity: specificity(group, follow_up),
-        actionability: actionability(group, follow_up, is_procedure),
+        actionability: actionability(group, follow_up, &wordings[0], is_procedure),
         scope_fit: scope_fit(group),
     };
     let is_rash = !is_procedure
@@ -136,7 +136,7 @@ fn is_verb(group: &Group, word: &Word) -> bool {
             >= 0.5
 }
 
-pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
+fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
     let has_own_steps =
         follow_up.steps.iter().any(|step| step.is_own && step.role == Role::Particular);
     let names_a_step = follow_up
@@ -188,10 +188,9 @@ pub(super) fn specificity(group: &Group, follow_up: &FollowUp) -> Mark {
     }
 }
 
-fn actionability(group: &Group, follow_up: &FollowUp, is_procedure: bool) -> Mark {
-    let points_at_something = group.wordings(1)[0]
-        .split(' ')
-        .any(|word| ["his", "her", "their", "those"].contains(&word));
+fn actionability(group: &Group, follow_up: &FollowUp, wording: &str, is_procedure: bool) -> Mark {
+    let points_at_something =
+        wording.split(' ').any(|word| ["his", "her", "their", "those"].contains(&word));
     let ordered = group.share(|each| each.reading.mood == Mood::Order);
 
     match () {
